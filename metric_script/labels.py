@@ -1,0 +1,156 @@
+"""The classes, their spellings, and how a column of labels, logits or free-text answers becomes class integers."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .columns import Column, factorize, scalar, unwrap
+
+NEUTRAL, AGAINST, FAVOR = 0, 1, 2
+INVALID = 3  # a prediction that names no class
+
+
+@dataclass(frozen=True)
+class Labels:
+    """One task's class names, in integer order, and the lower-case spellings of each."""
+
+    task: str
+    names: tuple[str, str, str]
+    spellings: dict[str, int]
+    mention: re.Pattern[str]  # a class named inside a sentence, and any negation before it
+
+    def read(self, value: Any) -> int:
+        """The class that a Python value stands for, or INVALID."""
+        if isinstance(value, str):
+            return self.spellings.get(" ".join(value.lower().replace("_", " ").replace("-", " ").split()), INVALID)
+        return int(value) if type(value) in (int, float) and value in (0, 1, 2) else INVALID
+
+    def read_answer(self, value: Any) -> int:
+        """As `read`, but a sentence will do if it names exactly one class and does not negate it."""
+        if not isinstance(value, str):
+            return self.read(value)
+        if (whole := self.read(value.strip(" \t\r\n.!*_`'\"[]()"))) != INVALID:
+            return whole
+        mentions = self.mention.findall(value.lower().replace("_", " "))
+        named = {INVALID if negation else self.spellings[word] for negation, word in mentions}
+        return named.pop() if len(named) == 1 else INVALID
+
+    @property
+    def accepted(self) -> str:
+        return ", ".join(f"{code} or {name!r}" for code, name in enumerate(self.names))
+
+
+def _labels(task: str, spellings: dict[str, str], in_sentences: str) -> Labels:
+    first, second, third = spellings
+    codes = {word: code for code, words in enumerate(spellings.values()) for word in words.split("|")}
+    negation = r"(?:\b(?:not|never|nor|cannot)|n['’]t)\W+(?:\w+\W+){0,2}?"
+    return Labels(task, (first, second, third), codes, re.compile(rf"({negation})?\b({in_sentences})\b"))
+
+
+# Words such as "support" and "pro" are labels on their own, but ordinary prose inside a sentence.
+STANCE = _labels(
+    "stance",
+    {
+        "neutral": "neutral|none|neither|no stance",
+        "against": "against|deny|denier|anti|con|oppose",
+        "in favor": "in favor|favor|in favour|favour|believer|believe|pro|support",
+    },
+    in_sentences="neutral|none|against|deny|denier|favor|favour|believer",
+)
+SENTIMENT = _labels(
+    "sentiment",
+    {"negative": "negative|neg", "neutral": "neutral|neu|neither|none", "positive": "positive|pos"},
+    in_sentences="negative|neutral|positive",
+)
+
+_UNSIGNED = {np.dtype(f"i{size}"): np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
+
+
+def encode(
+    values: Column, labels: Labels, name: str, *, logits: tuple[int, ...] = (), lenient: bool = False
+) -> np.ndarray:
+    """Class integers for a column. `logits` lists the widths of score arrays to accept; `lenient` keeps INVALID."""
+    if type(values) is not np.ndarray or values.ndim != 1 or values.dtype not in _UNSIGNED:
+        _check_class_order(values, labels, name)
+        values = unwrap(values, name)
+    if type(values) is list and values:
+        values = _from_list(values, name)
+    if not len(values):
+        return np.empty(0, np.uint8)
+    if type(values) is np.ndarray:
+        if values.ndim > 1:
+            return _from_logits(values, name, logits)
+        if values.dtype in _UNSIGNED:
+            unsigned = values.view(_UNSIGNED[values.dtype])  # a negative number becomes a huge one
+            if unsigned[unsigned.argmax()] < INVALID:  # argmax() is several times quicker to call than max()
+                return values
+
+    codes, distinct = factorize(values)
+    read = labels.read_answer if lenient else labels.read
+    classes = np.array([read(value) for value in distinct], np.uint8).take(codes)
+    if not lenient and classes.max() == INVALID:
+        position = int(classes.argmax())
+        raise _refusal(distinct[codes[position]], f"{name}[{position}]", labels, is_prediction=bool(logits))
+    return classes
+
+
+def _refusal(value: Any, place: str, labels: Labels, is_prediction: bool) -> ValueError:
+    message = f"{place} is {value!r:.80}, which is not a {labels.task} label. Use {labels.accepted}."
+    if is_prediction and isinstance(value, str):
+        message += ' For free-text answers, pass invalid="wrong" to this call or to evaluate.load.'
+    return ValueError(message)
+
+
+def _from_list(values: list[Any], name: str) -> Column:
+    """An array for a list of small integers or of logits; otherwise a list of values that hash by what they mean."""
+    kinds = set(map(type, values))
+    if kinds == {int}:
+        with suppress(ValueError):
+            if (packed := bytearray(values)).isascii():
+                return np.frombuffer(packed, np.int8)
+    if kinds <= {str, int, float}:
+        return values
+    if all(issubclass(kind, np.integer) for kind in kinds):
+        return np.array(values)
+    values = [scalar(value) for value in values]
+    if not all(isinstance(value, list | tuple) for value in values):
+        # True would hash as 1, and a list not at all.
+        return [value if value is None or type(value) in (str, int, float) else _Other(value) for value in values]
+    try:
+        return unwrap(np.array(values, dtype=float), name)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} holds lists, so they must be logits: numbers, as many in every row.") from None
+
+
+class _Other:
+    """Stands in for a value that cannot be a label, and prints as it."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+def _from_logits(scores: np.ndarray, name: str, widths: tuple[int, ...]) -> np.ndarray:
+    if scores.ndim != 2 or scores.shape[1] not in widths:
+        shapes = "".join(f", or logits of shape (n, {width})" for width in widths)
+        hint = ' For against / in favor logits, load the "two_class" config.' if name == "predictions" else ""
+        raise ValueError(f"{name} has shape {scores.shape}; expected one label per row{shapes}.{hint}")
+    if np.isnan(scores.max()):
+        position = np.isnan(scores).any(axis=1).argmax()
+        raise ValueError(f"{name}[{position}] is {scores[position].tolist()}; a logit cannot be NaN.")
+    return scores.argmax(axis=1) + (3 - scores.shape[1])  # two logits leave out class 0
+
+
+def _check_class_order(values: Column, labels: Labels, name: str) -> None:
+    """Refuse a dataset's ClassLabel column whose own names show that its integers mean something else."""
+    names = getattr(getattr(values, "features", None), "names", None)
+    if isinstance(names, list) and any(labels.read(word) not in (code, INVALID) for code, word in enumerate(names)):
+        raise ValueError(
+            f"{name} numbers its classes {names}, and this metric {list(labels.names)}. "
+            "Pass class names for both predictions and references (ClassLabel.int2str gives them)."
+        )

@@ -1,0 +1,180 @@
+"""The stance metric as an `evaluate` module: a thin layer over its siblings."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import datasets
+import evaluate
+
+# evaluate.load copies only the siblings that are named here, each in this form.
+from .columns import Column
+from .counts import Counts, read_rows
+from .gather import Seat, job_folder
+from .labels import SENTIMENT, STANCE
+from .resampling import SEED
+from .scores import all_scores, summarize
+from .significance import RESAMPLES, check_settings, intervals, paired_tests, welch
+
+CONFIGS = ("default", "two_class")
+
+DESCRIPTION = "Macro F1 over in favor, against and neutral, with accuracy and SemEval's favor/against F1, in percent."
+
+INPUTS = f"""
+Args:
+    predictions: labels ({STANCE.accepted}, or another usual spelling), or (n, 3) logits.
+    references: labels.
+    sentiment_predictions, sentiment_references (optional): likewise, with {SENTIMENT.accepted}.
+    folds (optional): each row's fold. Every key becomes a mean over folds, with KEY_std.
+    targets (optional): each row's target. Adds means over targets, and TARGET/KEY.
+    groups (optional): each row's twin group. Intervals and tests resample whole groups.
+    invalid: "error", or "wrong" to read free-text predictions and count unreadable ones as misses.
+    confidence, resamples, seed (compute and compare): 0.95 adds KEY_low and KEY_high.
+Returns:
+    A flat dict of floats in percent: accuracy, f1, f1_favor_against, and F1, precision and recall per class.
+"""
+
+CITATION = """@inproceedings{mohammad2016semeval,
+  title = {SemEval-2016 Task 6: Detecting Stance in Tweets},
+  author = {Mohammad, Saif and Kiritchenko, Svetlana and Sobhani, Parinaz and Zhu, Xiaodan and Cherry, Colin},
+  booktitle = {Proceedings of SemEval-2016},
+  year = {2016}
+}"""
+
+
+class StanceF1(evaluate.Metric):
+    """Keeps counts in memory, where the base class writes every row to an Arrow file."""
+
+    def __init__(self, config_name: str | None = None, invalid: str = "error", **kwargs: Any) -> None:
+        if config_name not in (None, *CONFIGS):
+            raise ValueError(f"Unknown config {config_name!r}; choose from {', '.join(CONFIGS)}.")
+        super().__init__(config_name=config_name, **kwargs)
+        self.seed = SEED if kwargs.get("seed") is None else kwargs["seed"]  # the base class would pick a random one
+        self._two_class = config_name == "two_class"
+        self._lenient = _is_lenient(invalid)
+        self._counts = Counts()
+        self._job = job_folder(self.data_dir, kwargs.get("experiment_id"), self.num_process)
+        self._seat: Seat | None = None
+        if self.num_process > 1:
+            self._take_seat()
+
+    def _info(self) -> evaluate.MetricInfo:
+        features = datasets.Features({name: datasets.Value("int64") for name in ("predictions", "references")})
+        return evaluate.MetricInfo(
+            description=DESCRIPTION, citation=CITATION, inputs_description=INPUTS, features=features, license="MIT"
+        )
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The base class binds copies of these methods to the instance; neither they nor a lock survive pickling.
+        state = {key: value for key, value in vars(self).items() if key not in ("add", "add_batch", "compute")}
+        return state | {"_seat": None}
+
+    def add(self, *, prediction: Any = None, reference: Any = None, invalid: str | None = None, **row: Any) -> None:
+        """Add one row. Optional inputs keep their plural names, as in `folds=3`."""
+        if row:  # evaluate.combine uses the plural names throughout
+            prediction, reference = row.pop("predictions", prediction), row.pop("references", reference)
+        if row or invalid or not self._counts.add_one(prediction, reference, self._two_class):
+            batch = {name: [value] for name, value in row.items() if value is not None}
+            self.add_batch(predictions=[prediction], references=[reference], invalid=invalid, **batch)
+
+    def add_batch(
+        self, *, predictions: Column = None, references: Column = None, invalid: str | None = None, **optional: Column
+    ) -> None:
+        """Add a batch. One that is refused adds nothing."""
+        if optional:
+            optional = _given(optional)
+        lenient = self._lenient if invalid is None else _is_lenient(invalid)
+        self._counts.add(read_rows(predictions, references, optional, self._two_class, lenient))
+        if self.num_process > 1:
+            self._take_seat()
+
+    def compute(
+        self,
+        *,
+        predictions: Column = None,
+        references: Column = None,
+        invalid: str | None = None,
+        confidence: float | None = None,
+        resamples: int = RESAMPLES,
+        seed: int | None = None,
+        **optional: Column,
+    ) -> dict[str, float] | None:
+        """Score these rows and all that were added, then start afresh. Processes other than 0 get None."""
+        if confidence is not None:
+            check_settings(confidence, resamples, self.seed if seed is None else seed)
+        if predictions is not None or references is not None:
+            self.add_batch(predictions=predictions, references=references, invalid=invalid, **optional)
+        elif given := _given(optional):
+            raise ValueError(f"{', '.join(given)} came without predictions. Pass them to add_batch with their rows.")
+        elif invalid is not None:
+            self._counts.lenient |= _is_lenient(invalid)
+
+        counts = self._counts if self.num_process == 1 else self._gather()
+        self._counts = Counts()
+        if counts is None:
+            return None
+        scores = all_scores(counts, self._two_class)
+        if confidence is not None:
+            scores |= intervals(counts, self._two_class, confidence, resamples, self.seed if seed is None else seed)
+        return scores
+
+    def compare(
+        self,
+        first: Column,
+        second: Column,
+        *,
+        references: Column,
+        folds: Column = None,
+        targets: Column = None,
+        groups: Column = None,
+        invalid: str | None = None,
+        confidence: float = 0.95,
+        resamples: int = RESAMPLES,
+        seed: int | None = None,
+    ) -> dict[str, float]:
+        """Test two systems' predictions for the same rows against each other.
+
+        For every key, returns KEY_difference (first minus second) with its _low and _high, KEY_p_bootstrap and
+        KEY_p_randomization.
+        """
+        seed = self.seed if seed is None else seed
+        check_settings(confidence, resamples, seed)
+        lenient = self._lenient if invalid is None else _is_lenient(invalid)
+        optional = _given({"folds": folds, "targets": targets, "groups": groups})
+        one = read_rows(first, references, optional, self._two_class, lenient)
+        other = read_rows(second, references, {}, self._two_class, lenient)
+        return paired_tests(one, other, self._two_class, confidence, resamples, seed)
+
+    @staticmethod
+    def summarize(results: Sequence[Mapping[str, float]]) -> dict[str, float]:
+        """The mean of separate folds' results, with each key's sample standard deviation as KEY_std."""
+        return summarize(results)
+
+    @staticmethod
+    def welch(first: Sequence[float], second: Sequence[float]) -> float:
+        """The climate paper's test on two lists of fold scores. It ignores the pairing; prefer `compare`."""
+        return welch(first, second)
+
+    def _take_seat(self) -> Seat:
+        if self._seat is None:
+            self._seat = Seat(self._job, self.process_id, self.num_process, self.timeout)
+        return self._seat
+
+    def _gather(self) -> Counts | None:
+        seat = self._take_seat()
+        counts = seat.gather(self._counts)
+        seat.leave()
+        self._seat = None
+        return counts
+
+
+def _given(inputs: dict[str, Column]) -> dict[str, Column]:
+    return {name: values for name, values in inputs.items() if values is not None}
+
+
+def _is_lenient(invalid: str) -> bool:
+    if invalid not in ("error", "wrong"):
+        raise ValueError(f'invalid is {invalid!r}; choose "error" or "wrong".')
+    return invalid == "wrong"
