@@ -1,0 +1,83 @@
+"""A config's splits as Arrow tables, a batch at a time."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from metric_script.labels import SENTIMENT, STANCE
+
+from .splits import Config
+from .topics import CLOSEST, Topics
+
+BATCH = 10_000
+
+
+def _value(dtype: str) -> dict[str, str]:
+    return {"dtype": dtype, "_type": "Value"}
+
+
+def _sequence(feature: dict[str, Any]) -> dict[str, Any]:
+    return {"feature": feature, "_type": "Sequence"}  # datasets 4 would write "List", which 3.6 cannot read
+
+
+COLUMNS = {
+    "id": (pa.string(), _value("string")),
+    "text": (pa.string(), _value("string")),
+    "target": (pa.string(), _value("string")),
+    "clean_text": (pa.string(), _value("string")),
+    "topics": (pa.list_(pa.list_(pa.string())), _sequence(_sequence(_value("string")))),
+    "input": (pa.string(), _value("string")),
+    "stance": (pa.int64(), {"names": STANCE.names, "_type": "ClassLabel"}),
+    "sentiment": (pa.int64(), {"names": SENTIMENT.names, "_type": "ClassLabel"}),
+    "group": (pa.int64(), _value("int64")),
+    "fold": (pa.int64(), _value("int64")),
+    "is_dev": (pa.bool_(), _value("bool")),
+    "is_copy": (pa.bool_(), _value("bool")),
+}
+
+
+def schema(names: list[str]) -> pa.Schema:
+    """The schema of these columns, with the features that `datasets` reads from it."""
+    described = {"info": {"features": {name: COLUMNS[name][1] for name in names}}}
+    return pa.schema([(name, COLUMNS[name][0]) for name in names], {"huggingface": json.dumps(described)})
+
+
+def column_names(config: Config) -> list[str]:
+    made = {"is_dev": True, "is_copy": True, "topics": config.topics is not None, "input": "text" in config.rows}
+    return [name for name in COLUMNS if made.get(name, name in config.rows)]
+
+
+def batches(config: Config, split: str) -> Iterator[pa.Table]:
+    layout, part = schema(column_names(config)), config.splits[split]
+    stored = {name: _whole(pa.array(config.rows[name], COLUMNS[name][0])) for name in layout.names if name in config.rows}
+    name_target = config.rows["target"].nunique() > 1
+    for start in range(0, len(part.positions), BATCH):
+        span = slice(start, start + BATCH)
+        columns = {name: values.take(part.positions[span]) for name, values in stored.items()}
+        columns |= {"is_dev": part.is_dev[span], "is_copy": part.is_copy[span]}
+        if "text" in columns:
+            text = columns["clean_text"]
+            columns["input"] = pc.binary_join_element_wise(columns["target"], text, ": ") if name_target else text
+            if config.topics:
+                columns["topics"], words = _topics(config.topics, part.positions[span], pc.binary_length(text))
+                columns["input"] = pc.binary_join_element_wise(columns["input"], words, " | ", null_handling="skip")
+        yield pa.table(columns, layout)
+
+
+def _whole(values: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """Taking from chunks would join them again for every batch."""
+    return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+
+
+def _topics(topics: Topics, positions: np.ndarray, text_lengths: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """The rows' topics as lists, and as one string of words; empty and null for a row with no text."""
+    has_text = text_lengths.to_numpy() > 0
+    offsets = np.concatenate([[0], np.cumsum(has_text) * CLOSEST]).astype(np.int32)
+    numbers = topics.closest[positions[has_text]].ravel()
+    words = pa.array(topics.words, pa.list_(pa.string()))
+    joined = pc.binary_join(pa.ListArray.from_arrays(offsets, pc.binary_join(words, " ").take(numbers)), " ")
+    return pa.ListArray.from_arrays(offsets, words.take(numbers)), pc.if_else(has_text, joined, None)

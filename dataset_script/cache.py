@@ -1,0 +1,30 @@
+"""Where downloads, embeddings and unfinished training runs are kept, and the checksums that key them."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from .errors import StanceEvalError
+
+
+def cache_folder(name: str) -> Path:
+    from platformdirs import user_cache_dir
+
+    folder = Path(os.environ.get("STANCE_EVAL_CACHE") or user_cache_dir("stance-eval")).expanduser() / name
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StanceEvalError(
+            f"Cannot make the cache folder {folder}: {error.strerror}. Set STANCE_EVAL_CACHE to one that you can write."
+        ) from error
+    return folder
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(*parts: object) -> str:
+    """A short checksum of plain values."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

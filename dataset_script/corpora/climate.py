@@ -1,0 +1,54 @@
+"""The climate tweets of Upadhyaya, Fisichella and Nejdl: IDs and labels, and text where the user brings it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedKFold
+
+from metric_script.labels import SENTIMENT, STANCE, encode
+
+from ..corpus import About, Corpus
+from ..folds import FOLDS
+from ..tweets import read_tweets
+
+ABOUT = About(
+    summary="Tweets by climate change believers (in favor) and deniers (against), published as IDs without text.",
+    stance_by="Its authors, by propagating labels from hashtags. Nobody read the tweets to label them.",
+    sentiment_by="Its authors, by a vote of three lexicon tools.",
+    terms="No licence is stated. The authors say that the text may not be shared.",
+    flaws=(
+        "There is no neutral class, so a perfect system has a three-class `f1` of 66.67. Load the metric's "
+        "`two_class` config; the paper's 90.24 is a two-class figure.",
+        "Date is confounded with stance: boosted trees on the tweet ID alone reach 61.1 two-class F1, against 45.1 "
+        "for always answering in favor.",
+        "The folds follow the authors' procedure, but they ran it on files that they did not publish, so their "
+        "folds' members cannot be confirmed.",
+        "The authors' earlier release gives another sentiment for 29% of the IDs that both have.",
+    ),
+    citation="Apoorva Upadhyaya, Marco Fisichella and Wolfgang Nejdl. A Multi-task Model for Sentiment Aided Stance "
+    "Detection of Climate Change Tweets. ICWSM 2023. arXiv:2211.03533.",
+)
+
+DENIER_HASHTAGS = "ClimateHoax YellowVests Qanon GlobalWarmingHoax ClimateChangeHoax ClimateDenial"
+BELIEVER_HASHTAGS = (
+    "ClimateChangeIsReal ClimateActionNow FactsMatter ScienceMatters ScienceIsReal SaveClimate ActOnClimate"
+)
+LABEL_HASHTAGS = frozenset(f"{DENIER_HASHTAGS} {BELIEVER_HASHTAGS}".lower().split())
+
+
+def read(files: dict[str, Path], tweets: Sequence[Path] = (), encoding: str | None = None) -> Corpus:
+    source = pd.read_csv(files["climate/final_data_share.csv"], sep=";", dtype=str)  # as floats, most IDs change
+    stance = encode(source["stance"], STANCE, "stance")
+    fold = np.empty(len(source), np.int8)
+    for number, (_, held_out) in enumerate(StratifiedKFold(FOLDS).split(stance, stance)):
+        fold[held_out] = number
+    sentiment = encode(source["sent"], SENTIMENT, "sent")
+    rows = pd.DataFrame(
+        {"id": source["tweetid"], "target": "Climate change", "stance": stance, "sentiment": sentiment, "fold": fold}
+    )
+    if not tweets:
+        return Corpus(rows, ABOUT)
+    texts, reading = read_tweets(tweets, set(rows["id"].tolist()), encoding)
+    return Corpus(rows.assign(text=rows["id"].map(texts)), ABOUT, reading=reading, label_hashtags=LABEL_HASHTAGS)

@@ -1,0 +1,121 @@
+"""A user's own corpus, from a file, a DataFrame or a Dataset."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from metric_script.labels import INVALID, SENTIMENT, STANCE, Labels
+
+from ..corpus import NO_SENTIMENT, About, Corpus
+from ..errors import StanceEvalError
+from ..reading.table import USUAL_NAMES, Table, read_table, squash
+from ..recipe import OwnCorpus
+from ..text import MAX_LENGTH
+
+SKIP = "skip"
+_BLANK, _SKIPPED = NO_SENTIMENT, -2
+SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"} | dict.fromkeys(
+    ("validation", "valid", "val", "dev", "development"), "validation"
+)
+
+
+def read(own: OwnCorpus, name: str, encoding: str | None = None) -> Corpus:
+    table = read_table(own.data, [*USUAL_NAMES["text"], *USUAL_NAMES["stance"], *own.columns.values()], encoding)
+    found = {role: table.find(role, own.columns.get(role), required=True) for role in ("text", "stance")}
+    for role in ("id", "target", "sentiment", "split"):
+        found[role] = table.find(role, own.columns.get(role), taken=found.values())
+    columns = {role: table.column(position) for role, position in found.items() if position is not None}
+
+    rows = pd.DataFrame({"id": np.arange(len(table)).astype(str), "target": name} | columns)
+    rows["stance"] = _classes(table, columns["stance"], STANCE, own.labels, "--label")
+    sentiments = columns.get("sentiment", [""] * len(table))
+    rows["sentiment"] = _classes(table, sentiments, SENTIMENT, own.sentiment_labels, "--sentiment-label").clip(_BLANK)
+
+    dropped = {}
+    for reason, unwanted in {
+        "without a label": rows["stance"] == _BLANK,
+        f"with a label mapped to {SKIP}": rows["stance"] == _SKIPPED,
+        "without text": rows["text"] == "",
+    }.items():
+        dropped[reason] = int(unwanted[rows.index].sum())
+        rows = rows[~unwanted[rows.index]]
+    if rows.empty:
+        raise StanceEvalError(f"{table.name} has no row with both a text and a label.")
+    _check_cells(table, rows)
+    if "split" in rows:
+        rows["split"] = _splits(table, rows["split"])
+    unique = _unique_ids(table, rows)
+    dropped["repeating an earlier row, ID included"] = len(rows) - len(unique)
+
+    about = About(
+        summary="A corpus supplied by whoever built this dataset.",
+        stance_by="As in the supplied data.",
+        sentiment_by="As in the supplied data." if (unique["sentiment"] != NO_SENTIMENT).any() else "",
+        terms="Those of the supplied data, which are not recorded here.",
+        flaws=("The embedding model, the stop words and the sentiment lexicons are English ones.",),
+    )
+    return Corpus(unique.reset_index(drop=True), about, {reason: count for reason, count in dropped.items() if count})
+
+
+def _classes(table: Table, cells: list[str], labels: Labels, given: Mapping[str, str], option: str) -> np.ndarray:
+    """Class integers for a column. A number is never taken for a class: corpora number them in different ways."""
+    mapped = {_value(value): _SKIPPED if word.lower() == SKIP else labels.read(word) for value, word in given.items()}
+    for value, word in given.items():
+        if mapped[_value(value)] == INVALID:
+            raise StanceEvalError(f"{option} {value}={word}: the class must be {', '.join(labels.names)} or {SKIP}.")
+    counts = Counter(cells)
+    classes = {cell: mapped.get(_value(cell), labels.read(cell) if cell else _BLANK) for cell in counts}
+    if unknown := [cell for cell in counts if classes[cell] == INVALID]:
+        shown = ", ".join(f"{cell[:40]!r} ({counts[cell]:,} rows)" for cell in sorted(unknown)[:10])
+        ignore = ' Or pass --sentiment-column "" to ignore the column.' if labels is SENTIMENT else ""
+        raise StanceEvalError(
+            f"{table.place(cells.index(unknown[0]))}: cannot tell what these {labels.task} values mean: {shown}"
+            f"{' and more' if len(unknown) > 10 else ''}. Say so for each with {option} VALUE=CLASS, where CLASS is "
+            f"{', '.join(map(repr, labels.names))} or {SKIP!r}.{ignore}"
+        )
+    return np.array([classes[cell] for cell in cells], np.int8)
+
+
+def _value(cell: str) -> str:
+    """The same key for Yes and yes, and for 1, +1 and 1.0."""
+    try:
+        return repr(float(cell.replace("−", "-")) + 0)
+    except ValueError:
+        return cell.strip().casefold()
+
+
+def _check_cells(table: Table, rows: pd.DataFrame) -> None:
+    for fault, bad in {
+        "the ID is empty": rows["id"] == "",
+        "the target is empty": rows["target"] == "",
+        f"the text is longer than the limit of {MAX_LENGTH:,} characters": rows["text"].str.len() > MAX_LENGTH,
+    }.items():
+        if bad.any():
+            raise StanceEvalError(f"{table.place(bad.idxmax())}: {fault}.")
+    table.check_ids(rows["id"].tolist(), rows.index)
+
+
+def _splits(table: Table, cells: pd.Series) -> pd.Series:
+    splits = cells.map({cell: SPLITS.get(squash(cell)) for cell in cells.unique()})
+    advice = 'Pass --split-column "" to get five folds instead.'
+    if splits.isna().any():
+        row = splits.isna().idxmax()
+        raise StanceEvalError(f"{table.place(row)}: {cells[row]!r:.40} is not train, validation or test. {advice}")
+    if (splits == "train").all() or (splits != "train").all():
+        raise StanceEvalError(f"{table.name}: the split column needs both training and held-out rows. {advice}")
+    return splits
+
+
+def _unique_ids(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
+    """Drop copies, such as earlier oversampling left, and qualify an ID that stands under several targets."""
+    held_out_first = rows.sort_values("split", key=lambda s: s == "train", kind="stable") if "split" in rows else rows
+    rows = held_out_first.drop_duplicates(["id", "target", "text", "stance"]).sort_index()
+    if (clash := rows.duplicated(["id", "target"])).any():
+        row = clash.idxmax()
+        raise StanceEvalError(
+            f"{table.place(row)}: the ID {rows['id'][row]!r:.40} was used before, for another text or label. "
+            'Name another column with --id-column, or pass --id-column "" to number the rows.'
+        )
+    return rows if rows["id"].is_unique else rows.assign(id=rows["id"] + "/" + rows["target"])

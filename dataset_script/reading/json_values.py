@@ -1,0 +1,58 @@
+"""Stream the values of JSON Lines, of a JSON array, or of indented objects that follow one another."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterator
+from typing import IO, Any, NamedTuple
+
+from .files import head, lines_of
+
+
+class Broken(NamedTuple):
+    """Stands in for a value that could not be parsed."""
+
+    reason: str
+
+
+def json_values(file: IO[bytes], name: str, errors: str = "strict") -> tuple[str, Iterator[tuple[int, Any]]]:
+    """What the places are called ("line" or "item"), and each value with its place."""
+    start = head(file, 4096)
+    encoding = json.detect_encoding(start)
+    opening = start.decode(encoding, "ignore").lstrip()
+    if opening.startswith("[") or re.match(r"\{\s*[\r\n]", opening):
+        utf8 = file if encoding == "utf-8" else codecs.EncodedFile(file, "utf-8", encoding)
+        return "item", _items(utf8, "item" if opening.startswith("[") else "")
+    return "line", _lines(io.TextIOWrapper(file, encoding, errors), name)
+
+
+def _items(file: Any, prefix: str) -> Iterator[tuple[int, Any]]:
+    import ijson
+
+    number = 0
+    try:
+        for number, value in enumerate(ijson.items(file, prefix, multiple_values=True, use_float=True), 1):
+            yield number, value
+    except ijson.JSONError as error:
+        yield number + 1, Broken(str(error).partition("\n")[0])
+
+
+def _lines(text: IO[str], name: str) -> Iterator[tuple[int, Any]]:
+    import orjson
+
+    for number, line in enumerate(lines_of(text, name), 1):
+        if not line.isspace():
+            try:
+                value = orjson.loads(line)
+            except orjson.JSONDecodeError:
+                value = _parse_loosely(line)
+            yield number, value
+
+
+def _parse_loosely(line: str) -> Any:
+    """Python writes NaN, and a shortened tweet can end in half an emoji; orjson refuses both."""
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError) as error:
+        return Broken(getattr(error, "msg", "nested too deeply"))

@@ -1,0 +1,140 @@
+"""Turn a corpus into its configs: clean, group, fold, fit topics, oversample."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from metric_script.labels import STANCE
+
+from .corpus import NO_SENTIMENT, Corpus
+from .embeddings import embed
+from .errors import StanceEvalError
+from .folds import FOLDS, deal, dev_rows, oversample
+from .paper_topics import check_installed, fit_paper_topics
+from .progress import note
+from .recipe import Recipe
+from .sentiment import vote
+from .text import clean, strip
+from .topics import Topics, TooLittleText, fit_topics
+from .twins import twin_groups
+from .words import occurrences, topic_words
+
+TopicModel = Callable[[np.ndarray], Topics]  # from a config's training rows
+
+
+@dataclass(frozen=True)
+class Split:
+    positions: np.ndarray  # in the config's rows
+    is_dev: np.ndarray
+    is_copy: np.ndarray
+
+
+@dataclass(frozen=True)
+class Config:
+    name: str
+    rows: pd.DataFrame  # the whole corpus, each row once
+    splits: dict[str, Split]
+    twins_dropped: int
+    topics: Topics | None
+    no_topics: str  # why a corpus with text has none
+
+
+def make_configs(corpus: Corpus, recipe: Recipe, only: str | None = None) -> Iterator[Config]:
+    """Each config of the corpus in turn, or `only` the one of that name."""
+    strict = recipe.protocol == "strict"
+    names = [recipe.name] if "split" in corpus.rows else [f"{recipe.name}_fold{fold}" for fold in range(FOLDS)]
+    if only not in (None, *names):
+        raise StanceEvalError(f"Unknown config {only!r}; {recipe.name} has {', '.join(names)}.")
+    if not strict and "text" in corpus.rows:
+        check_installed()
+
+    rows, stripped = _prepare(corpus, strict)
+    stance, target = rows["stance"].to_numpy(), pd.factorize(rows["target"], sort=True)[0]
+    unit = rows["group"].to_numpy() if strict else np.arange(len(rows))  # what must not be torn apart
+    if "split" in rows:
+        parts = [{name: (rows["split"] == name).to_numpy() for name in sorted(set(rows["split"]) - {"train"})}]
+    else:
+        if "fold" not in rows:
+            _check_classes(recipe.name, stance, unit)
+            rows["fold"] = deal(stance, target, unit, FOLDS)
+        parts = [{"validation": (rows["fold"] == fold).to_numpy()} for fold in range(FOLDS)]
+
+    topic_model = cache(lambda: _topic_model(rows, stripped, corpus, recipe))
+    for name, held_out in zip(names, parts, strict=True):
+        if only not in (None, name):
+            continue
+        outside = np.logical_or.reduce(list(held_out.values()))
+        train = np.flatnonzero(~np.isin(unit, unit[outside]))
+        if not len(train) or not outside.any():
+            empty = "training rows that are not twins of held-out ones" if outside.any() else "held-out rows"
+            raise StanceEvalError(f"{name} would have no {empty}: the corpus has only {len(rows):,} rows with text.")
+        is_dev = dev_rows(stance[train], target[train], unit[train])
+        if "split" in rows:
+            rows["fold"] = -1
+            rows.loc[train, "fold"] = deal(stance[train], target[train], unit[train], FOLDS)
+            order, is_copy = np.arange(len(train)), np.zeros(len(train), bool)
+        else:
+            order, is_copy = oversample(stance[train])
+        splits = {"train": Split(train[order], is_dev[order], is_copy)}
+        for split, mask in held_out.items():
+            splits[split] = Split(np.flatnonzero(mask), np.zeros(mask.sum(), bool), np.zeros(mask.sum(), bool))
+
+        topics, no_topics = None, ""
+        try:
+            topics = topic_model()(train) if stripped else None
+        except TooLittleText as reason:
+            no_topics = str(reason)
+        note(f"Writing {name}")
+        yield Config(name, rows, splits, int((~outside).sum()) - len(train), topics, no_topics)
+
+
+def _prepare(corpus: Corpus, strict: bool) -> tuple[pd.DataFrame, list[str]]:
+    """The rows with `clean_text`, `sentiment` and `group` filled in, and their stripped texts."""
+    if "text" not in corpus.rows:
+        return corpus.rows.assign(group=np.arange(len(corpus.rows))), []
+    rows = corpus.rows.dropna(subset="text").reset_index(drop=True)
+    note(f"Cleaning {len(rows):,} texts")
+    stripped = list(map(cache(strip), rows["text"].tolist()))
+    hidden = corpus.label_hashtags if strict else ()
+    rows["clean_text"] = cleaned = list(map(cache(lambda text: clean(text, hidden)), stripped))
+    # Texts that differ only in a hidden hashtag are the same to a model.
+    rows["group"] = twin_groups(stripped, cleaned) if hidden else twin_groups(stripped)
+    if (unknown := rows["sentiment"] == NO_SENTIMENT).any():
+        rows.loc[unknown, "sentiment"] = vote(rows.loc[unknown, "clean_text"].tolist())
+    return rows, stripped
+
+
+def _check_classes(name: str, stance: np.ndarray, unit: np.ndarray) -> None:
+    present = np.unique(stance)
+    if len(present) < 2:
+        raise StanceEvalError(f"Every row of {name} is {STANCE.names[present[0]]!r}; it needs two classes or more.")
+    for label in present:
+        if (groups := len(np.unique(unit[stance == label]))) < FOLDS:
+            raise StanceEvalError(
+                f"In {name}, the class {STANCE.names[label]!r} has {groups} distinct texts, fewer than the {FOLDS} "
+                "folds (twins count as one). Add more, or leave the class out with --label VALUE=skip."
+            )
+
+
+def _topic_model(rows: pd.DataFrame, stripped: list[str], corpus: Corpus, recipe: Recipe) -> TopicModel:
+    words = (topic_words(text, corpus.label_hashtags) for text in stripped)
+    hidden_already = recipe.protocol == "strict" or not corpus.label_hashtags
+    texts = rows["clean_text"].tolist() if hidden_already else [clean(s, corpus.label_hashtags) for s in stripped]
+    has_text = np.array(list(map(bool, texts)))
+    vectors = embed(texts, recipe.sources.folder)
+    if recipe.protocol == "paper":
+        note("Fitting BERTopic")
+        every_word = list(words)
+        fit_once = cache(lambda: fit_paper_topics(vectors, every_word, np.flatnonzero(has_text)))
+        return lambda train: fit_once()
+
+    found, group = occurrences(words), rows["group"].to_numpy()
+
+    def fit(train: np.ndarray) -> Topics:
+        train = train[has_text[train]]
+        return fit_topics(vectors, found, np.sort(train[np.unique(group[train], return_index=True)[1]]))
+
+    return fit

@@ -1,0 +1,58 @@
+"""Clean a text in two steps: `strip` takes away what is not the author's words, and `clean` makes those readable."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+import regex
+
+MAX_LENGTH = 50_000  # characters in one text
+
+# Some tools moved the bytes that cp1252 lacks to a private range, where ftfy does not look for them.
+_MOVED_BYTES = {0xF100 + byte: byte for byte in range(0x80, 0xA0)}
+_BEYOND_REPAIR = re.compile("(?:[ÃÂâðïÍ][\x80-\x9f€‚ƒ„†‡ˆ‰Š‹ŒŽ˜™š›œžŸ¢¸¿][\x80-\xff€‚ƒ„†‡ˆ‰Š‹ŒŽ˜™š›œžŸ']*|[\ufffd\u200b\ufeff])+")
+_NEEDS_REPAIR = re.compile(r"[^\t\n -~…]|&#?\w+;")
+_LINK = re.compile(
+    r"https?:/\S*|\b(?:www\.\w|pic\.twitter\.com/|t\.co/|bit\.ly/)\S*|\bh(?:t(?:t(?:ps?:?)?)?)? ?…\s*$|#SemST\b",
+    re.IGNORECASE,
+)
+_RETWEET = re.compile(r"^(?:\W?RT\b:? ?(?:@\w+ ?:? ?)|RT:? )+", re.IGNORECASE)
+TAG = regex.compile(r"(?<![\w&])([#@])(\w+)|(?<=\w)(#)(\p{L}\w+)")
+_PIECE = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\d_]+|\d+")
+
+
+def strip(text: str) -> str:
+    """The text with entities and mojibake repaired, and without links, a leading retweet mark or #SemST."""
+    if _NEEDS_REPAIR.search(text):
+        import ftfy
+
+        text = _BEYOND_REPAIR.sub(" ", ftfy.fix_text(text.translate(_MOVED_BYTES), unescape_html=True))
+    return _RETWEET.sub("", " ".join(_LINK.sub(" ", text).split()))
+
+
+def clean(stripped: str, hidden_hashtags: Collection[str] = (), mentions: bool = True) -> str:
+    """A stripped text with its hashtags and mentions split into words, less the hashtags to hide (in lower case)."""
+
+    def words(tag: regex.Match[str]) -> str:
+        mark, name = tag[1] or tag[3], tag[2] or tag[4]
+        hidden = name.lower() in hidden_hashtags if mark == "#" else not mentions
+        return "" if hidden else " " * bool(tag[3]) + _split(name)
+
+    return " ".join(TAG.sub(words, stripped).split()) if "#" in stripped or "@" in stripped else stripped
+
+
+@lru_cache(100_000)
+def _split(name: str) -> str:
+    """Split at capitals and digits; a dictionary splits only what is too long to be one word or an acronym."""
+    pieces = _PIECE.findall(name)
+    shortest = 6 if name.islower() or name.isupper() else 11
+    words = []
+    for piece in pieces:
+        if shortest <= len(piece) <= 60 and piece.isascii() and piece.isalpha():
+            import wordninja
+
+            parts = wordninja.split(piece)
+            words += parts if len(piece) >= 3 * len(parts) else [piece]  # crumbs mean an unknown name
+        else:
+            words.append(piece)
+    return " ".join(words)

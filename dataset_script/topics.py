@@ -1,0 +1,99 @@
+"""The strict protocol's topic model: spherical k-means on embeddings, named by class TF-IDF.
+
+Vectors and centres are whole numbers whose products stay below 2**24, so float32 sums are exact, and the result does
+not depend on the number of threads, on the BLAS library, or on which other rows are in the batch.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .folds import SEED
+from .words import Occurrences
+
+CLOSEST = 5
+WORDS = 10
+MIN_GROUPS = 3  # in which a topic's word occurs, so that no topic spells out one tweet
+MIN_TEXTS = 50
+MAX_TOPICS = 300
+MAX_FITTED = 30_000  # texts that place the centres; all of them count towards the words
+ROUNDS = 12
+_CENTRE_LENGTH = 4_000
+_BLOCK = 20_000
+
+
+class Topics(NamedTuple):
+    words: list[list[str]]
+    closest: np.ndarray  # rows x CLOSEST topic numbers
+
+
+class TooLittleText(Exception):
+    """The corpus builds without topics; the message says why."""
+
+
+def fit_topics(vectors: np.ndarray, found: Occurrences, fitted: np.ndarray) -> Topics:
+    """Topics from the rows `fitted` (one of each training group) and from nothing else, and every row's closest."""
+    if len(fitted) < MIN_TEXTS:
+        raise TooLittleText(f"topics need {MIN_TEXTS} distinct training texts, and there are {len(fitted)}")
+    matrix = found.matrix[fitted]
+    usable = np.flatnonzero(matrix.sum(axis=0) >= MIN_GROUPS)
+    if len(usable) < 2 * WORDS:
+        raise TooLittleText(f"topics need {2 * WORDS} words that occur in {MIN_GROUPS} texts, and there are {len(usable)}")
+
+    centres = _centres(vectors, fitted)
+    closest = _closest(vectors, centres)
+    names = _name(matrix[:, usable], closest[fitted], len(centres))
+    return Topics(found.words[usable][names].tolist(), closest)
+
+
+def _centres(vectors: np.ndarray, fitted: np.ndarray) -> np.ndarray:
+    count = int(np.clip(round(1.5 * len(fitted) ** 0.5), 2 * CLOSEST, MAX_TOPICS))
+    sample = vectors[np.random.RandomState(SEED).permutation(fitted)[:MAX_FITTED]].astype(np.float32)
+    centres = _rescale(sample[:count])
+    for _ in range(ROUNDS):
+        members = _membership((sample @ centres.T).argmax(axis=1)[:, None], len(centres))
+        filled = members.sum(axis=1) > 0
+        centres[filled] = _rescale((members.astype(np.float32) @ sample)[filled])
+    return centres
+
+
+def _rescale(sums: np.ndarray) -> np.ndarray:
+    sums = sums.astype(np.float64)
+    return np.rint(sums * (_CENTRE_LENGTH / np.linalg.norm(sums, axis=1, keepdims=True))).astype(np.float32)
+
+
+def _closest(vectors: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    closest = np.empty((len(vectors), CLOSEST), np.int16)
+    for start in range(0, len(vectors), _BLOCK):
+        similarity = vectors[start : start + _BLOCK].astype(np.float32) @ centres.T
+        for rank in range(CLOSEST):
+            closest[start : start + _BLOCK, rank] = best = similarity.argmax(axis=1)
+            similarity[np.arange(len(best)), best] = -np.inf
+    return closest
+
+
+def _membership(topics: np.ndarray, count: int) -> csr_array:
+    """Topics x rows, with 1 where the topic is among the row's."""
+    rows = np.arange(len(topics)).repeat(topics.shape[1])
+    return csr_array((np.ones(topics.size, np.int32), (topics.ravel(), rows)), shape=(count, len(topics)))
+
+
+def _name(matrix: csr_array, closest: np.ndarray, count: int) -> np.ndarray:
+    """Each topic's best words: those of its own texts first, then those of texts near it, then the corpus's."""
+    own, near = _membership(closest[:, :1], count) @ matrix, _membership(closest, count) @ matrix
+    overall = matrix.sum(axis=0)
+    rarity = np.log1p(overall.sum() / count / overall)
+    common = np.argsort(-overall, kind="stable")[:WORDS].tolist()
+    names = []
+    for topic in range(count):
+        ranked = [*_ranked(own, topic, rarity), *_ranked(near, topic, rarity), *common]
+        names.append(list(dict.fromkeys(ranked))[:WORDS])
+    return np.array(names)
+
+
+def _ranked(counts: csr_array, topic: int, rarity: np.ndarray) -> list[int]:
+    span = slice(counts.indptr[topic], counts.indptr[topic + 1])
+    enough = counts.data[span] >= MIN_GROUPS
+    words, frequency = counts.indices[span][enough], counts.data[span][enough]
+    return words[np.lexsort((words, -np.sqrt(frequency) * rarity[words]))][:WORDS].tolist()
