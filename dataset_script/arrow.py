@@ -53,7 +53,9 @@ def column_names(config: Config) -> list[str]:
 
 def batches(config: Config, split: str) -> Iterator[pa.Table]:
     layout, part = schema(column_names(config)), config.splits[split]
-    stored = {name: _whole(pa.array(config.rows[name], COLUMNS[name][0])) for name in layout.names if name in config.rows}
+    stored = {
+        name: _whole(pa.array(config.rows[name], COLUMNS[name][0])) for name in layout.names if name in config.rows
+    }
     name_target = config.rows["target"].nunique() > 1
     for start in range(0, len(part.positions), BATCH):
         span = slice(start, start + BATCH)

@@ -55,7 +55,9 @@ def _manifest_of(folder: Path) -> Manifest:
     if (folder / MANIFEST).exists():
         return read_manifest(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise StanceEvalError(f"{folder} exists and was not made by a build, so it is left alone. Choose another --out.")
+        raise StanceEvalError(
+            f"{folder} exists and was not made by a build, so it is left alone. Choose another --out."
+        )
     return {}
 
 

@@ -1,6 +1,5 @@
 """The dataset card: the metadata that `load_dataset` and the Hub read, then the text of `card.md.jinja`."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +7,9 @@ import jinja2
 import yaml
 
 from .manifest import Manifest, content_hash
+from .markdown import escape_markdown
 
 SIZES = {10**3: "n<1K", 10**4: "1K<n<10K", 10**5: "10K<n<100K", 10**6: "100K<n<1M", 10**7: "1M<n<10M"}
-
-
-def escape_markdown(text: object) -> str:
-    """Text that stays text in Markdown, in a table's cell too."""
-    return re.sub(r"[\\`*_\[\]<>|&~$#!@:]", r"\\\g<0>", " ".join(str(text).split()))
 
 
 def default_config(manifest: Manifest) -> tuple[str, str]:

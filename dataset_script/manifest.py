@@ -30,7 +30,9 @@ def read_manifest(folder: str | Path) -> Manifest:
     except (ValueError, KeyError, TypeError) as error:
         raise StanceEvalError(f"{path} is damaged ({error!r}). Build into a new folder.") from None
     if version > FORMAT:
-        raise StanceEvalError(f"{path} has format {version}, and this version reads up to {FORMAT}. Upgrade stance-eval.")
+        raise StanceEvalError(
+            f"{path} has format {version}, and this version reads up to {FORMAT}. Upgrade stance-eval."
+        )
     return manifest
 
 

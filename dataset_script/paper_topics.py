@@ -7,7 +7,7 @@ import numpy as np
 from .embeddings import LENGTH
 from .errors import StanceEvalError
 from .folds import SEED
-from .topics import CLOSEST, MIN_TEXTS, Topics, TooLittleText
+from .topics import CLOSEST, MIN_TEXTS, TooLittleText, Topics
 
 
 def check_installed() -> None:

@@ -20,7 +20,17 @@ if TYPE_CHECKING:
 
 PROTOCOLS = ("strict", "paper")
 # Another version of any of these can change the bytes.
-LIBRARIES = ("afinn", "ftfy", "numpy", "onnxruntime", "pyarrow", "scikit-learn", "textblob", "vaderSentiment", "wordninja")
+LIBRARIES = (
+    "afinn",
+    "ftfy",
+    "numpy",
+    "onnxruntime",
+    "pyarrow",
+    "scikit-learn",
+    "textblob",
+    "vaderSentiment",
+    "wordninja",
+)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from .progress import note
 from .recipe import Recipe
 from .sentiment import vote
 from .text import clean, strip
-from .topics import Topics, TooLittleText, fit_topics
+from .topics import TooLittleText, Topics, fit_topics
 from .twins import twin_groups
 from .words import occurrences, topic_words
 

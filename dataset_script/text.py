@@ -10,14 +10,16 @@ MAX_LENGTH = 50_000  # characters in one text
 
 # Some tools moved the bytes that cp1252 lacks to a private range, where ftfy does not look for them.
 _MOVED_BYTES = {0xF100 + byte: byte for byte in range(0x80, 0xA0)}
-_BEYOND_REPAIR = re.compile("(?:[ÃÂâðïÍ][\x80-\x9f€‚ƒ„†‡ˆ‰Š‹ŒŽ˜™š›œžŸ¢¸¿][\x80-\xff€‚ƒ„†‡ˆ‰Š‹ŒŽ˜™š›œžŸ']*|[\ufffd\u200b\ufeff])+")
+_BEYOND_REPAIR = re.compile(
+    "(?:[ÃÂâðïÍ][\x80-\x9f€‚ƒ„†‡ˆ‰Š‹ŒŽ˜™š›œžŸ¢¸¿][\x80-\xff€‚ƒ„†‡ˆ‰Š‹ŒŽ˜™š›œžŸ']*|[\ufffd\u200b\ufeff])+"
+)
 _NEEDS_REPAIR = re.compile(r"[^\t\n -~…]|&#?\w+;")
 _LINK = re.compile(
-    r"https?:/\S*|\b(?:www\.\w|pic\.twitter\.com/|t\.co/|bit\.ly/)\S*|\bh(?:t(?:t(?:ps?:?)?)?)? ?…\s*$|#SemST\b",
+    r"(?:https?:/|(?<!\S)//\w+\.)\S*|\b(?:www\.\w|pic\.twitter\.com/|t\.co/|bit\.ly/)\S*|\bh(?:t(?:t(?:ps?:?)?)?)? ?…\s*$|#SemST\b",
     re.IGNORECASE,
 )
-_RETWEET = re.compile(r"^(?:\W?RT\b:? ?(?:@\w+ ?:? ?)|RT:? )+", re.IGNORECASE)
-TAG = regex.compile(r"(?<![\w&])([#@])(\w+)|(?<=\w)(#)(\p{L}\w+)")
+_RETWEET = re.compile(r"^(?:\W?RT:? ?@ ?\w+ ?:? ?|RT \w+: |RT:? )+", re.IGNORECASE)
+_TAG = regex.compile(r"(?<!\w)([#@])(\w+)|(?<=\w)([#@])(\p{L}\w++)(?!\.\w)")  # not the @ of an e-mail address
 _PIECE = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\d_]+|\d+")
 
 
@@ -26,7 +28,10 @@ def strip(text: str) -> str:
     if _NEEDS_REPAIR.search(text):
         import ftfy
 
-        text = _BEYOND_REPAIR.sub(" ", ftfy.fix_text(text.translate(_MOVED_BYTES), unescape_html=True))
+        text = ftfy.fix_text(text, unescape_html=True)
+        if (restored := text.translate(_MOVED_BYTES)) != text:
+            text = ftfy.fix_text(restored)
+        text = _BEYOND_REPAIR.sub(" ", text)
     return _RETWEET.sub("", " ".join(_LINK.sub(" ", text).split()))
 
 
@@ -38,7 +43,7 @@ def clean(stripped: str, hidden_hashtags: Collection[str] = (), mentions: bool =
         hidden = name.lower() in hidden_hashtags if mark == "#" else not mentions
         return "" if hidden else " " * bool(tag[3]) + _split(name)
 
-    return " ".join(TAG.sub(words, stripped).split()) if "#" in stripped or "@" in stripped else stripped
+    return " ".join(_TAG.sub(words, stripped).split()) if "#" in stripped or "@" in stripped else stripped
 
 
 @lru_cache(100_000)

@@ -39,7 +39,9 @@ def fit_topics(vectors: np.ndarray, found: Occurrences, fitted: np.ndarray) -> T
     matrix = found.matrix[fitted]
     usable = np.flatnonzero(matrix.sum(axis=0) >= MIN_GROUPS)
     if len(usable) < 2 * WORDS:
-        raise TooLittleText(f"topics need {2 * WORDS} words that occur in {MIN_GROUPS} texts, and there are {len(usable)}")
+        raise TooLittleText(
+            f"topics need {2 * WORDS} words that occur in {MIN_GROUPS} texts, and there are {len(usable)}"
+        )
 
     centres = _centres(vectors, fitted)
     closest = _closest(vectors, centres)

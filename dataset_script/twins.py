@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -9,8 +10,10 @@ from scipy.sparse.csgraph import connected_components
 
 OPENING = 50  # letters and digits, about ten words; texts that share so many at the start are twins
 SHORTEST_CUT = 25  # a text that ends in an ellipsis is a twin of all that continue it, if it has this many
+SHORTEST_QUOTE = 40  # with this many, so is any text, and also of all that repeat it after a lead-in
+LEAD_IN = 4  # words
 
-_NOISE = re.compile(r"\brt @\w+|[\W_]+")
+_NOISE = re.compile(r"\brt @\w+|[^\w\s]+|_")
 _ADDRESSEES = re.compile(r"(?:\W?@\w+:? )+")
 
 
@@ -23,29 +26,44 @@ def twin_groups(*versions: Sequence[str]) -> np.ndarray:
     return np.unique(component, return_index=True)[1][component]
 
 
-def _letters(text: str) -> str:
-    return _NOISE.sub("", text.casefold())
+def _words(text: str) -> list[str]:
+    return _NOISE.sub("", text.casefold()).split()
 
 
 def _pairs(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
-    first: dict[str, int] = {}
+    first: dict[str, int] = {}  # the first row with each opening
     cut = set()
     for row, text in enumerate(texts):
-        letters = _letters(text)
-        keys = [letters[:OPENING] or text.replace(" ", "")]  # a text of emoji alone has no letters
+        letters = "".join(_words(text))
+        openings = [letters[:OPENING] or text.replace(" ", "")]  # a text of emoji alone has no letters
         if addressees := _ADDRESSEES.match(text):
             # Ten handles in a row are not the opening of a post, so the words after them are compared instead.
-            body = _letters(text[addressees.end() :])
-            keys = [letters, body[:OPENING]] if len(body) >= SHORTEST_CUT else [letters]
-        for key in filter(None, keys):
-            if first.setdefault(key, row) != row:
-                yield first[key], row
-            if SHORTEST_CUT <= len(key) < OPENING and text.endswith(("…", "...")):
-                cut.add(key)
+            body = "".join(_words(text[addressees.end() :]))
+            openings = [letters, body[:OPENING]] if len(body) >= SHORTEST_CUT else [letters]
+        for opening in filter(None, openings):
+            if first.setdefault(opening, row) != row:
+                yield first[opening], row
+            shortest = SHORTEST_CUT if text.endswith(("…", "...")) else OPENING if addressees else SHORTEST_QUOTE
+            if shortest <= len(opening) < OPENING:
+                cut.add(opening)
+    yield from _continued(first, cut)
+    yield from _quoted(first, texts)
 
+
+def _continued(first: dict[str, int], cut: set[str]) -> Iterator[tuple[int, int]]:
     stem = None
-    for key in sorted(first) if cut else ():  # sorted, all that continue a text follow it directly
-        if stem and key.startswith(stem):
-            yield first[stem], first[key]
+    for opening in sorted(first) if cut else ():  # sorted, all that continue a text follow it directly
+        if stem and opening.startswith(stem):
+            yield first[stem], first[opening]
         else:
-            stem = key if key in cut else None
+            stem = opening if opening in cut else None
+
+
+def _quoted(first: dict[str, int], texts: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Texts that open as another does once a lead-in such as "Study:" is passed over."""
+    for row, text in enumerate(texts):
+        words = _words(text)
+        letters = "".join(words)
+        for start in accumulate(map(len, words[:LEAD_IN])):
+            if len(opening := letters[start : start + OPENING]) >= SHORTEST_QUOTE and opening in first:
+                yield first[opening], row

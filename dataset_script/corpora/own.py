@@ -1,21 +1,19 @@
 """A user's own corpus, from a file, a DataFrame or a Dataset."""
 
-from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from metric_script.labels import INVALID, SENTIMENT, STANCE, Labels
+from metric_script.labels import SENTIMENT, STANCE, Labels
 
 from ..corpus import NO_SENTIMENT, About, Corpus
 from ..errors import StanceEvalError
+from ..reading.classes import BLANK, SKIP, SKIPPED, read_classes
 from ..reading.table import USUAL_NAMES, Table, read_table, squash
 from ..recipe import OwnCorpus
 from ..text import MAX_LENGTH
 
-SKIP = "skip"
-_BLANK, _SKIPPED = NO_SENTIMENT, -2
 SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"} | dict.fromkeys(
     ("validation", "valid", "val", "dev", "development"), "validation"
 )
@@ -31,12 +29,14 @@ def read(own: OwnCorpus, name: str, encoding: str | None = None) -> Corpus:
     rows = pd.DataFrame({"id": np.arange(len(table)).astype(str), "target": name} | columns)
     rows["stance"] = _classes(table, columns["stance"], STANCE, own.labels, "--label")
     sentiments = columns.get("sentiment", [""] * len(table))
-    rows["sentiment"] = _classes(table, sentiments, SENTIMENT, own.sentiment_labels, "--sentiment-label").clip(_BLANK)
+    rows["sentiment"] = _classes(table, sentiments, SENTIMENT, own.sentiment_labels, "--sentiment-label").clip(
+        NO_SENTIMENT
+    )
 
     dropped = {}
     for reason, unwanted in {
-        "without a label": rows["stance"] == _BLANK,
-        f"with a label mapped to {SKIP}": rows["stance"] == _SKIPPED,
+        "without a label": rows["stance"] == BLANK,
+        f"with a label mapped to {SKIP}": rows["stance"] == SKIPPED,
         "without text": rows["text"] == "",
     }.items():
         dropped[reason] = int(unwanted[rows.index].sum())
@@ -60,30 +60,13 @@ def read(own: OwnCorpus, name: str, encoding: str | None = None) -> Corpus:
 
 
 def _classes(table: Table, cells: list[str], labels: Labels, given: Mapping[str, str], option: str) -> np.ndarray:
-    """Class integers for a column. A number is never taken for a class: corpora number them in different ways."""
-    mapped = {_value(value): _SKIPPED if word.lower() == SKIP else labels.read(word) for value, word in given.items()}
-    for value, word in given.items():
-        if mapped[_value(value)] == INVALID:
-            raise StanceEvalError(f"{option} {value}={word}: the class must be {', '.join(labels.names)} or {SKIP}.")
-    counts = Counter(cells)
-    classes = {cell: mapped.get(_value(cell), labels.read(cell) if cell else _BLANK) for cell in counts}
-    if unknown := [cell for cell in counts if classes[cell] == INVALID]:
-        shown = ", ".join(f"{cell[:40]!r} ({counts[cell]:,} rows)" for cell in sorted(unknown)[:10])
-        ignore = ' Or pass --sentiment-column "" to ignore the column.' if labels is SENTIMENT else ""
-        raise StanceEvalError(
-            f"{table.place(cells.index(unknown[0]))}: cannot tell what these {labels.task} values mean: {shown}"
-            f"{' and more' if len(unknown) > 10 else ''}. Say so for each with {option} VALUE=CLASS, where CLASS is "
-            f"{', '.join(map(repr, labels.names))} or {SKIP!r}.{ignore}"
-        )
-    return np.array([classes[cell] for cell in cells], np.int8)
-
-
-def _value(cell: str) -> str:
-    """The same key for Yes and yes, and for 1, +1 and 1.0."""
     try:
-        return repr(float(cell.replace("−", "-")) + 0)
-    except ValueError:
-        return cell.strip().casefold()
+        return read_classes(table, cells, labels, given, option)
+    except StanceEvalError as error:
+        other_way = (
+            f"VALUE={SKIP} leaves rows out." if labels is STANCE else '--sentiment-column "" ignores the column.'
+        )
+        raise StanceEvalError(f"{error} {other_way}") from None
 
 
 def _check_cells(table: Table, rows: pd.DataFrame) -> None:

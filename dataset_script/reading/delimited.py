@@ -58,7 +58,9 @@ def open_delimited(
     body = io.TextIOWrapper(file, encoding, errors, newline="")
     above = position + 1 if header else 0
     quoting: Any = csv.QUOTE_NONE if separator == "\t" and _is_unquoted(text, above) else csv.QUOTE_MINIMAL
-    rows = csv.reader(_blank_first(body, above), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+    rows = csv.reader(
+        _blank_first(body, above), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+    )
     return Layout(header, rows)
 
 

@@ -159,7 +159,9 @@ def _from_delimited(file: IO[bytes], name: str, known: set[str], encoding: str |
             ends.append(rows.line_num)
     except csv.Error as error:
         after = f" (the last whole row ends on line {ends[-1]})" if ends else ""
-        raise StanceEvalError(f"{name}, line {rows.line_num}: a stray quote or too long a cell{after}: {error}.") from None
+        raise StanceEvalError(
+            f"{name}, line {rows.line_num}: a stray quote or too long a cell{after}: {error}."
+        ) from None
     return _from_flat(name, header, width, flat, ends, "line")
 
 
@@ -169,7 +171,9 @@ def _from_flat(name: str, header: list[str] | None, width: int, flat: list[Any],
     if flat and not suspects.isdisjoint(map(str.strip, flat[::width])):
         rows = ([(cell or "").strip() for cell in flat[at : at + width]] for at in range(0, len(flat), width))
         keep = [any(row) and row != header for row in rows]
-        return Table(name, header, width, lambda at: [*compress(flat[at::width], keep)], [*compress(places, keep)], unit)
+        return Table(
+            name, header, width, lambda at: [*compress(flat[at::width], keep)], [*compress(places, keep)], unit
+        )
     return Table(name, header, width, lambda at: flat[at::width], places, unit)
 
 
@@ -181,7 +185,9 @@ def _from_workbook(file: IO[bytes], name: str, known: set[str]) -> Table:
         sheets = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in book.sheet_names}
     except CalamineError as error:
         raise StanceEvalError(f"Cannot read {name} as a workbook: {error}. If it is a zip file, unpack it.") from None
-    filled = {title: [[as_text(cell).strip() for cell in row] for row in rows] for title, rows in sheets.items() if rows}
+    filled = {
+        title: [[as_text(cell).strip() for cell in row] for row in rows] for title, rows in sheets.items() if rows
+    }
     fits = {title: find_header(rows[:TOP], known) for title, rows in filled.items()}
     if not fits:
         raise StanceEvalError(f"{name} has no rows.")
