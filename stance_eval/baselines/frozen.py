@@ -1,0 +1,58 @@
+"""Features from a pretrained entailment model that is not trained further, cached text by text."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import torch
+
+from dataset_script.cache import digest
+from dataset_script.vector_cache import cached_vectors
+
+from .device import device, fast_dtype
+from .pretrained import MAX_TOKENS, load_pretrained
+
+BATCH = 32
+
+
+class Reading(NamedTuple):
+    states: np.ndarray  # the last layer's first token and mean, and the mean of the layer three quarters up
+    logits: np.ndarray  # for and against entailment
+
+
+def stance_sentence(target: str) -> str:
+    return f'The answer to "{target}" is yes.' if target.endswith("?") else f'The author is in favor of "{target}".'
+
+
+def read_with_stance(name: str, rows: pd.DataFrame) -> Reading:
+    """What the model makes of each text, followed by a sentence that states the stance."""
+    pairs = [f"{text}\n{stance_sentence(to)}" for text, to in zip(rows["clean_text"], rows["target"], strict=True)]
+    store = digest(name, MAX_TOKENS, str(fast_dtype()))
+    both = cached_vectors(store, pairs, np.float32, partial(_read, name), f"Reading with {name}")
+    return Reading(both[:, :-2], both[:, -2:])
+
+
+@cache
+def _model(name: str) -> tuple[Any, Any]:
+    tokenizer, model = load_pretrained(name, "AutoModelForSequenceClassification", fast_dtype())
+    return tokenizer, model.to(device()).eval()
+
+
+@torch.inference_mode()
+def _read(name: str, pairs: list[str]) -> Iterator[tuple[list[int], np.ndarray]]:
+    tokenizer, model = _model(name)
+    texts, sentences = zip(*(pair.split("\n", 1) for pair in pairs), strict=True)  # clean text is one line
+    encoded = tokenizer(list(texts), list(sentences), truncation=True, max_length=MAX_TOKENS)
+    by_length: dict[int, list[int]] = {}  # batches of one length need no padding
+    for row, ids in enumerate(encoded["input_ids"]):
+        by_length.setdefault(len(ids), []).append(row)
+    for alike in by_length.values():
+        for rows in (alike[start : start + BATCH] for start in range(0, len(alike), BATCH)):
+            batch = {key: torch.tensor([ids[row] for row in rows], device=device()) for key, ids in encoded.items()}
+            output = model(**batch, output_hidden_states=True)
+            layers = output.hidden_states
+            last, upper = layers[-1].float(), layers[(len(layers) - 1) * 3 // 4].float()
+            features = last[:, 0], last.mean(1), upper.mean(1), output.logits[:, [0, -1]].float()
+            yield rows, torch.cat(features, -1).cpu().numpy()

@@ -1,0 +1,30 @@
+"""An LSTM's last state. It does not see the target."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from .task import Task
+from .training import PAD
+from .voting import predict_by_vote
+
+CELLS = 100
+
+
+class LSTM(nn.Module):
+    def __init__(self, vectors: Tensor) -> None:
+        super().__init__()
+        self.words, self.lstm = (
+            nn.Embedding.from_pretrained(vectors),
+            nn.LSTM(vectors.shape[1], CELLS, batch_first=True),
+        )
+        self.dropout, self.head = nn.Dropout(0.5), nn.Linear(CELLS, 3)
+
+    def forward(self, text: Tensor, target: Tensor) -> Tensor:
+        states = self.lstm(self.words(text.clamp(min=0)))[0]
+        last = states[torch.arange(len(text)), (text != PAD).sum(1) - 1]
+        return self.head(self.dropout(last))[:, None, None]
+
+
+def predict(task: Task) -> np.ndarray:
+    return predict_by_vote(task, LSTM)

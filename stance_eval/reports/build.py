@@ -1,0 +1,45 @@
+"""A build's summary."""
+
+from dataset_script.build import Build
+
+from .text import Block, Table
+
+
+def build_blocks(build: Build) -> list[Block]:
+    states = dict.fromkeys(build.built, "built") | dict.fromkeys(build.unchanged, "unchanged")
+    rows, notes = [], []
+    for name, record in sorted(build.corpora.items()):
+        configs = record["configs"]
+        shown = f"{name}_fold0 ... 4" if record["folded"] else name
+        splits = ", ".join(
+            f"{split} {about['rows']:,}" for split, about in next(iter(configs.values()))["splits"].items()
+        )
+        rows.append([shown, states.get(name, "kept"), f"{record['rows']:,}", f"{record['texts']:,}", splits])
+        if name in states:
+            notes += _notes(name, record)
+    return [
+        Table(["Config", "", "Rows", "With text", "Splits (of the first config)"], rows, "llrrl"),
+        *notes,
+        f"Load one with datasets.load_dataset({str(build.folder)!r}, CONFIG). {build.folder / 'README.md'} is the card.",
+    ]
+
+
+def _notes(name: str, record: dict) -> list[Block]:
+    configs = record["configs"].values()
+    facts = [f"left out {count:,} {reason}" for reason, count in record["dropped"].items()]
+    if any(twins := [config["twins_dropped"] for config in configs]):
+        facts.append(f"dropped {', '.join(f'{count:,}' for count in twins)} training twins of held-out rows")
+    facts += [
+        f"no topics, as {reason}" for reason in [config["no_topics"] for config in configs if config["no_topics"]][:1]
+    ]
+    facts += [f"{what}: {count:,}" for what, count in record["reading"].items()]
+    if record["texts"] < record["rows"]:
+        facts.append(f"{record['rows'] - record['texts']:,} tweets lack text (`stance-eval missing` lists their IDs)")
+    notes: list[Block] = [f"{name}: {'; '.join(facts)}."] if facts else []
+    if coverage := record["coverage"]:
+        rows = [
+            [str(fold), *(f"{found:,} of {total:,} ({found / total:.1%})" for found, total in classes.values())]
+            for fold, classes in enumerate(coverage)
+        ]
+        notes.append(Table(["Coverage of fold", *coverage[0]], rows, "lr"))
+    return notes

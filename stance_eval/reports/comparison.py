@@ -1,0 +1,78 @@
+"""A comparison, laid out."""
+
+import textwrap
+
+from ..comparison import Comparison
+from .score import describe, interval, interval_title, scope, value, with_notes
+from .text import Block, Table
+
+HARD_ROWS_SHOWN = 10
+
+
+def p_value(p: float) -> str:
+    return f"{p:.3f}" if p >= 0.001 else "<0.001"
+
+
+def heading(comparison: Comparison) -> str:
+    best = next(iter(comparison.systems.values()))
+    return f"{scope(best)} Ranked by {describe(comparison.key, best)} ({comparison.key})."
+
+
+def ranking_table(comparison: Comparison) -> Table:
+    key, (leader, best) = comparison.key, next(iter(comparison.systems.items()))
+    behind = {pair.second: p_value(pair.p_randomization) for pair in comparison.pairs if pair.first == leader}
+    rows = [
+        [name, value(report.scores, key), interval(report.scores, key), behind.get(name, "")]
+        for name, report in comparison.systems.items()
+    ]
+    return Table(["System", describe(key, best), interval_title(best), "p against the best"], rows, "lrlr")
+
+
+def pairs_table(comparison: Comparison) -> Table:
+    ci, by_folds = interval_title(next(iter(comparison.systems.values()))), comparison.pairs[0].p_welch is not None
+    rows = [
+        [pair.first, pair.second, f"{pair.difference:.2f}", interval(vars(pair), "difference")]
+        + [p_value(p) for p in (pair.p_randomization, pair.p_bootstrap, pair.p_welch) if p is not None]
+        for pair in comparison.pairs
+    ]
+    tests = ["p, randomisation", "p, bootstrap", *["p, Welch (ignores the pairing)"] * by_folds]
+    return Table(["Better", "Worse", "Difference", ci, *tests], rows, "llrlr")
+
+
+def pairs_note(comparison: Comparison) -> str:
+    return f"Two-sided p-values, corrected by Holm's method for the number of pairs ({len(comparison.pairs)})."
+
+
+def published_table(comparison: Comparison) -> Table:
+    rows = [
+        [f.system, f"{f.score:g}", f.source, f.not_comparable and f"not comparable: {f.not_comparable}"]
+        for f in comparison.published
+    ]
+    return Table(
+        ["Published", describe(comparison.key, next(iter(comparison.systems.values()))), "Source", ""], rows, "lrl"
+    )
+
+
+def hard_rows_note(comparison: Comparison, shown: int) -> str:
+    count = len(comparison.hard_rows)
+    return f"Rows that every system gets wrong: {count:,}." + f" The first {shown:,} follow; JSON has all." * (
+        count > shown
+    )
+
+
+def comparison_blocks(comparison: Comparison) -> list[Block]:
+    blocks: list[Block] = [
+        heading(comparison),
+        ranking_table(comparison),
+        pairs_note(comparison),
+        pairs_table(comparison),
+    ]
+    if comparison.published:
+        blocks.append(published_table(comparison))
+    blocks.append(hard_rows_note(comparison, HARD_ROWS_SHOWN))
+    if hard := comparison.hard_rows[:HARD_ROWS_SHOWN]:
+        rows = [
+            [row.id, row.gold, row.predictions[0], textwrap.shorten(row.text, 80, placeholder="...")] for row in hard
+        ]
+        blocks.append(Table(["ID", "Gold", "The best said", "Text"], rows, "l"))
+    return with_notes(blocks, next(iter(comparison.systems.values())))

@@ -1,0 +1,52 @@
+"""A comparison as one HTML page that needs no other file."""
+
+import math
+from pathlib import Path
+
+import jinja2
+
+from ..comparison import Comparison
+from . import comparison as layout
+from .score import RARE_NOTE, confusion_table, describe, interval, interval_title, value
+from .text import Table
+
+HARD_ROWS_SHOWN = 500
+
+
+def comparison_page(comparison: Comparison) -> str:
+    key, systems = comparison.key, comparison.systems
+    best = next(iter(systems.values()))
+    marks = [(name, *(report[key + end] for end in ("", "_low", "_high"))) for name, report in systems.items()]
+    figures = [figure for figure in comparison.published if not figure.not_comparable]
+    points = [point for _, *points in marks for point in points] + [figure.score for figure in figures]
+    step = next(step for step in (1, 2, 5, 10, 20, 25) if max(points) - min(points) <= 4 * step)
+    low = step * math.floor(min(points) / step)
+    high = max(low + step, step * math.ceil(max(points) / step))
+
+    own_key = key.removesuffix("_target_mean")
+    own_key = own_key if all(f"{target}/{own_key}" in best.scores for target in best.targets) else "f1"
+    per_target = [
+        [name, *(value(r.scores, f"{target}/{own_key}") for target in best.targets)] for name, r in systems.items()
+    ]
+
+    templates = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    templates.filters["place"] = lambda score: f"{100 * (score - low) / (high - low):.2f}%"
+    template = templates.from_string(Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8"))
+    return template.render(
+        comparison=comparison,
+        layout=layout,
+        best=best,
+        measure=describe(key, best),
+        marks=marks,
+        figures=figures,
+        ticks=range(low, high + 1, step),
+        intervals={name: interval(report.scores, key) for name, report in systems.items()},
+        interval_title=interval_title(best),
+        rare_note=RARE_NOTE if f"{key}_rare" in best.scores else "",
+        own_key=own_key,
+        per_target=Table(["System", *best.targets], per_target, "lr"),
+        confusions={name: (confusion_table(r), r.confusion[r.two_class :]) for name, r in systems.items()},
+        shown=HARD_ROWS_SHOWN,
+    )

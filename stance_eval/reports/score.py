@@ -1,0 +1,102 @@
+"""One system's report, laid out."""
+
+from collections.abc import Mapping
+
+from metric_script.labels import STANCE
+from metric_script.scores import PER_TARGET
+from metric_script.significance import RARE
+
+from ..scoring import Report
+from .text import Block, Table
+
+RARE_NOTE = f"† rests on a class with fewer than {RARE} gold rows, so the interval may be too narrow."
+CLASS_KEYS = ("neutral", "against", "favor")
+
+
+def describe(key: str, report: Report) -> str:
+    """A key in words that name its aggregate."""
+    names = {
+        "f1": "two-class macro F1" if report.two_class else "three-class macro F1",
+        "f1_favor_against": "favor/against F1",
+        "sentiment_f1": "sentiment macro F1",
+        "invalid_rate": "unreadable answers",
+    }
+    base = key.removesuffix("_target_mean")
+    scope = ", mean over targets" if base != key else ", pooled" if report.targets and base.startswith("f1") else ""
+    return names.get(base, base.replace("_", " ")) + scope
+
+
+def value(scores: Mapping[str, float], key: str) -> str:
+    return f"{scores[key]:.2f}" + (f" ± {scores[f'{key}_std']:.2f}" if f"{key}_std" in scores else "")
+
+
+def interval(scores: Mapping[str, float], key: str) -> str:
+    return f"{scores[f'{key}_low']:.2f} to {scores[f'{key}_high']:.2f}" + (" †" if f"{key}_rare" in scores else "")
+
+
+def interval_title(report: Report) -> str:
+    return f"{report.confidence * 100:g}% interval"
+
+
+def headline_keys(report: Report) -> list[str]:
+    keys = ["f1", "f1_favor_against", "accuracy", "f1_target_mean", "f1_favor_against_target_mean"]
+    keys += ["sentiment_f1", "sentiment_accuracy", "invalid_rate"]
+    return [key for key in keys if key in report.scores and not (report.two_class and "favor_against" in key)]
+
+
+def scope(report: Report) -> str:
+    rows = f"{report.gold}: {sum(map(sum, report.confusion)):,} rows. Scores are in percent"
+    return rows + (f", as mean ± standard deviation over {len(report.folds)} folds." if report.folds else ".")
+
+
+def confusion_table(report: Report) -> Table:
+    predicted = [*STANCE.names, "unreadable"][: len(report.confusion[0])]
+    rows = [[name, *(f"{count:,}" for count in row)] for name, row in zip(STANCE.names, report.confusion, strict=True)]
+    return Table(["Gold \\ predicted", *predicted], rows[report.two_class :], "lr")
+
+
+def with_notes(blocks: list[Block], report: Report) -> list[Block]:
+    marked = any("†" in cell for block in blocks if isinstance(block, Table) for row in block.rows for cell in row)
+    return [*blocks, *[RARE_NOTE] * marked, report.signature]
+
+
+def score_blocks(report: Report) -> list[Block]:
+    scores, majority, ci = report.scores, report.majority, interval_title(report)
+    headline = [
+        [
+            describe(key, report),
+            key,
+            value(scores, key),
+            interval(scores, key),
+            f"{majority[key]:.2f}" if key in majority else "",
+        ]
+        for key in headline_keys(report)
+    ]
+    classes = [
+        [
+            name,
+            f"{sum(row):,}",
+            *(value(scores, f"{of}_{key}") for of in ("precision", "recall", "f1")),
+            interval(scores, f"f1_{key}"),
+        ]
+        for name, key, row in zip(STANCE.names, CLASS_KEYS, report.confusion, strict=True)
+    ]
+    blocks: list[Block] = [
+        scope(report),
+        Table(["", "Key", "Score", ci, f"Majority class in {report.majority_from}"], headline, "llrlr"),
+        Table(["Class", "Rows", "Precision", "Recall", "F1", ci], classes[report.two_class :], "lrrrrl"),
+    ]
+    if report.targets:
+        rows = [
+            [
+                name,
+                *(value(scores, f"{name}/{key}") for key in PER_TARGET),
+                interval(scores, f"{name}/{PER_TARGET[-1]}"),
+            ]
+            for name in report.targets
+        ]
+        blocks.append(Table(["Target", *PER_TARGET, ci], rows, "lrrrl"))
+    if report.folds:
+        rows = [[fold, *(value(own, key) for key in PER_TARGET)] for fold, own in report.folds.items()]
+        blocks.append(Table(["Fold", *PER_TARGET], rows, "lr"))
+    return with_notes([*blocks, confusion_table(report)], report)
