@@ -11,10 +11,11 @@ from typing import Any
 
 import datasets
 
-from dataset_script.arrow import batches, column_names, schema
+from dataset_script.batches import batches, column_names
 from dataset_script.corpora import BUILT_IN
 from dataset_script.errors import StanceEvalError
 from dataset_script.recipe import OwnCorpus, Recipe
+from dataset_script.schema import schema
 from dataset_script.sources import Sources
 from dataset_script.splits import Config, make_configs
 from metric_script import __version__

@@ -6,25 +6,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow.parquet as pq
 
 from metric_script import __version__
 from metric_script.labels import STANCE
 
 from . import embeddings
-from .arrow import batches, column_names, schema
+from .batches import batches, column_names
 from .cache import file_digest
 from .corpus import NO_SENTIMENT, Corpus
 from .folds import FOLDS, SEED
 from .manifest import MISSING_IDS, Record
 from .recipe import Recipe
+from .schema import parquet_writer
 from .sentiment import AGREEMENT
 from .splits import Config, make_configs
-
-
-def parquet_writer(path: Path, columns: list[str]) -> pq.ParquetWriter:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return pq.ParquetWriter(path, schema(columns), compression="zstd", write_statistics=False)
 
 
 def export(corpus: Corpus, recipe: Recipe, root: Path) -> Record:

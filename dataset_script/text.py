@@ -15,7 +15,8 @@ _BEYOND_REPAIR = re.compile(
 )
 _NEEDS_REPAIR = re.compile(r"[^\t\n -~…]|&#?\w+;")
 _LINK = re.compile(
-    r"(?:https?:/|(?<!\S)//\w+\.)\S*|\b(?:www\.\w|pic\.twitter\.com/|t\.co/|bit\.ly/)\S*|\bh(?:t(?:t(?:ps?:?)?)?)? ?…\s*$|#SemST\b",
+    r"(?:https?:/|(?<!\S)//\w+\.)\S*|\b(?:www\.\w|pic\.twitter\.com/|t\.co/|bit\.ly/)\S*|#SemST\b"
+    r"|\bh(?:t(?:t(?:ps?:?)?)?)? ?…\s*$",  # a link that a retweet cut short
     re.IGNORECASE,
 )
 _RETWEET = re.compile(r"^(?:\W?RT:? ?@ ?\w+ ?:? ?|RT \w+: |RT:? )+", re.IGNORECASE)

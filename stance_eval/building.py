@@ -110,7 +110,7 @@ def load_dataset(
 
 
 def fetch(names: str | Sequence[str] = (), *, out: str | Path) -> list[Path]:
-    """Download corpora, the baselines' lexicons and the embedding model (by default all) into a folder for `sources`."""
+    """Download corpora, the lexicons and the embedding model (by default all) into a folder for `sources`."""
     names = listed(names) or FETCHABLE
     if unknown := [name for name in names if name not in FETCHABLE]:
         raise StanceEvalError(f"Cannot fetch {unknown[0]!r}; choose from {', '.join(FETCHABLE)}.")

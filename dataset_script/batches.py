@@ -1,49 +1,16 @@
 """A config's splits as Arrow tables, a batch at a time."""
 
-import json
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from metric_script.labels import SENTIMENT, STANCE
-
+from .schema import COLUMNS, schema
 from .splits import Config
 from .topics import CLOSEST, Topics
 
 BATCH = 10_000
-
-
-def _value(dtype: str) -> dict[str, str]:
-    return {"dtype": dtype, "_type": "Value"}
-
-
-def _sequence(feature: dict[str, Any]) -> dict[str, Any]:
-    return {"feature": feature, "_type": "Sequence"}  # datasets 4 would write "List", which 3.6 cannot read
-
-
-COLUMNS = {
-    "id": (pa.string(), _value("string")),
-    "text": (pa.string(), _value("string")),
-    "target": (pa.string(), _value("string")),
-    "clean_text": (pa.string(), _value("string")),
-    "topics": (pa.list_(pa.list_(pa.string())), _sequence(_sequence(_value("string")))),
-    "input": (pa.string(), _value("string")),
-    "stance": (pa.int64(), {"names": STANCE.names, "_type": "ClassLabel"}),
-    "sentiment": (pa.int64(), {"names": SENTIMENT.names, "_type": "ClassLabel"}),
-    "group": (pa.int64(), _value("int64")),
-    "fold": (pa.int64(), _value("int64")),
-    "is_dev": (pa.bool_(), _value("bool")),
-    "is_copy": (pa.bool_(), _value("bool")),
-}
-
-
-def schema(names: list[str]) -> pa.Schema:
-    """The schema of these columns, with the features that `datasets` reads from it."""
-    described = {"info": {"features": {name: COLUMNS[name][1] for name in names}}}
-    return pa.schema([(name, COLUMNS[name][0]) for name in names], {"huggingface": json.dumps(described)})
 
 
 def column_names(config: Config) -> list[str]:

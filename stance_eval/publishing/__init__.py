@@ -1,0 +1,1 @@
+"""Publish to the Hub. `staging` writes the repos, `checks` tries them, `remote` guards, `upload` sends."""

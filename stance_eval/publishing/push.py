@@ -1,0 +1,134 @@
+"""Publish the dataset and the metric. Everything is staged and checked before anything is uploaded."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from huggingface_hub import HfApi, get_token
+from huggingface_hub.errors import HFValidationError
+from huggingface_hub.utils import validate_repo_id
+
+from dataset_script.card import default_config
+from dataset_script.errors import StanceEvalError
+from dataset_script.manifest import CARD
+from dataset_script.progress import note
+
+from ..building import listed
+from .checks import check
+from .remote import read_remote, refuse_if_unsafe
+from .staging import Staged, stage_dataset, stage_metric
+from .upload import Outcome, upload
+
+CAUSES = {
+    401: "the Hub does not accept the token. Log in again with `hf auth login`, or set HF_TOKEN",
+    403: "the token may not write there",
+    412: "someone else has changed the repo meanwhile",
+    429: "the Hub is limiting requests. Wait a few minutes",
+}
+
+
+@dataclass(frozen=True)
+class Push:
+    """What was published, or would be. Printing it gives the command's output."""
+
+    repos: list[Outcome]
+    config: str | None  # one that the dataset repo has
+    dry_run: bool
+
+    def __str__(self) -> str:
+        from ..reports.push import push_summary
+
+        return push_summary(self)
+
+
+def push(
+    namespace: str,
+    *,
+    dataset: str | Path | None = None,
+    only: str | None = None,
+    public: bool = False,
+    may_share: str | Sequence[str] = (),
+    dataset_name: str = "stance-eval",
+    metric_name: str = "stance_f1",
+    dry_run: bool = False,
+) -> Push:
+    """Push the built folder `dataset` and the metric, or `only` "dataset" or "metric". Private unless `public`."""
+    dataset_repo, metric_repo, shared = _repo(namespace, dataset_name), _repo(namespace, metric_name), listed(may_share)
+    if only not in (None, "dataset", "metric"):
+        raise StanceEvalError(f"only is {only!r}; choose dataset or metric.")
+    if dataset is None and only != "metric":
+        raise StanceEvalError("Pass --dataset DIR, a folder that `stance-eval build` made, or else --only metric.")
+    if shared and not public:
+        raise StanceEvalError("--may-share adds to what --public uploads. A private push holds everything anyway.")
+    token = None if dry_run else get_token()
+    if not dry_run and not token:
+        raise StanceEvalError("There is no Hub token. Log in with `hf auth login`, or set HF_TOKEN.")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        repos = [] if only == "dataset" else [stage_metric(Path(scratch, "space"), metric_repo, dataset_repo)]
+        if dataset is not None and only != "metric":
+            repos.append(stage_dataset(Path(dataset), Path(scratch, "data"), dataset_repo, metric_repo, public, shared))
+        outcomes = []
+        for staged in repos:
+            note(f"Checking {staged.repo}")
+            check(staged)
+            sizes = {name: path.stat().st_size for name, path in staged.files.items()}
+            outcomes.append(Outcome(staged.repo, staged.kind, public, sizes, staged.withheld))
+        if token:
+            try:
+                _publish(HfApi(token=token), namespace, repos, outcomes, public, shared)
+            except Exception as error:  # the client lets through the errors of whichever transport it uses
+                raise StanceEvalError(_failure(error, outcomes).replace(token, "[token]")) from None
+    return Push(outcomes, default_config(repos[-1].corpora)[1] if repos[-1].corpora else None, dry_run)
+
+
+def _repo(namespace: str, name: str) -> str:
+    try:
+        validate_repo_id(repo := f"{namespace}/{name}")
+    except HFValidationError as error:
+        raise StanceEvalError(f"{namespace}/{name} cannot name a repo. {error}") from None
+    return repo
+
+
+def _publish(
+    api: HfApi, namespace: str, repos: list[Staged], outcomes: list[Outcome], public: bool, may_share: list[str]
+) -> None:
+    _check_account(api, namespace)
+    remotes = [read_remote(api, staged) for staged in repos]
+    for staged, remote in zip(repos, remotes, strict=True):
+        # The commit would check the card too, but by then the other repo might have landed.
+        api._validate_yaml((staged.folder / CARD).read_text(encoding="utf-8"), repo_type=staged.kind)
+        if remote:
+            refuse_if_unsafe(api, staged, remote, public, may_share)
+    for staged, remote, outcome in zip(repos, remotes, outcomes, strict=True):
+        note(f"Uploading {staged.repo}")
+        upload(api, staged, remote, public, outcome)
+
+
+def _check_account(api: HfApi, namespace: str) -> None:
+    account = api.whoami()
+    writable = [account["name"], *(org["name"] for org in account.get("orgs", ()) if org.get("roleInOrg") != "read")]
+    if account.get("auth", {}).get("accessToken", {}).get("role") == "read":
+        raise StanceEvalError("The token is read-only. Make one with write access in the Hub's settings.")
+    if namespace.lower() not in map(str.lower, writable):
+        raise StanceEvalError(f"The token can write to {', '.join(writable)}, but not to {namespace}.")
+
+
+def _failure(error: Exception, outcomes: list[Outcome]) -> str:
+    status = getattr(
+        getattr(error, "response", None) or getattr(error.__cause__, "response", None), "status_code", None
+    )
+    if isinstance(error, StanceEvalError):
+        lines = [str(error)]
+    elif status:
+        detail = CAUSES.get(status, "the Hub had a fault" if status >= 500 else " ".join(str(error).split()))
+        lines = [f"The push failed with HTTP {status}: {detail}."]
+    else:
+        lines = [f"The push failed: {type(error).__name__}: {' '.join(str(error).split())}"]
+    if not any(outcome.steps or outcome.pending for outcome in outcomes):
+        return f"{lines[0]} Nothing was uploaded."
+    for outcome in outcomes:
+        steps = outcome.steps + [f"not confirmed: {outcome.pending}"] * bool(outcome.pending)
+        lines.append(f"  {outcome.repo}: {'; '.join(steps) or 'nothing was uploaded'}")
+    return "\n".join([*lines, "Run the same command again to finish."])

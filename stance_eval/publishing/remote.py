@@ -1,0 +1,104 @@
+"""Read what a repo holds on the Hub, and decide whether a push to it is safe. Nothing here writes."""
+
+import json
+import tempfile
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import HfApi
+from huggingface_hub.errors import RepositoryNotFoundError
+from huggingface_hub.hf_api import RepoFile
+
+from dataset_script.errors import StanceEvalError
+from dataset_script.manifest import CARD, MANIFEST
+
+from .staging import Staged, restricted
+
+# What the Hub puts in a repo's first commit, with sizes above which it is somebody's own writing.
+TEMPLATE = {"dataset": {CARD: 100}, "space": {CARD: 1_000, "index.html": 1_000, "style.css": 1_000}}
+
+
+@dataclass(frozen=True)
+class Remote:
+    private: bool
+    head: str
+    files: dict[str, RepoFile]
+    written: dict[str, list[str]]  # by the last push, with checksums
+
+
+def checksum(file: RepoFile) -> str:
+    return file.lfs.sha256 if file.lfs else file.blob_id
+
+
+def list_files(api: HfApi, staged: Staged, revision: str) -> dict[str, RepoFile]:
+    tree = api.list_repo_tree(staged.repo, recursive=True, revision=revision, repo_type=staged.kind)
+    return {entry.path: entry for entry in tree if isinstance(entry, RepoFile)}
+
+
+def read_remote(api: HfApi, staged: Staged) -> Remote | None:
+    try:
+        info = api.repo_info(staged.repo, repo_type=staged.kind)
+    except RepositoryNotFoundError:
+        return None
+    files = list_files(api, staged, head := str(info.sha))
+    return Remote(bool(info.private), head, files, _manifest(api, staged, head, files)["written"])
+
+
+def _manifest(api: HfApi, staged: Staged, revision: str, files: Collection[str]) -> dict[str, Any]:
+    """What a push wrote at that revision; nothing, if none did."""
+    nothing: dict[str, Any] = {"corpora": {}, "written": {}}
+    if MANIFEST not in files:
+        return nothing
+    with tempfile.TemporaryDirectory() as cache:
+        path = api.hf_hub_download(staged.repo, MANIFEST, repo_type=staged.kind, revision=revision, cache_dir=cache)
+        try:
+            return nothing | json.loads(Path(path).read_bytes())
+        except (ValueError, TypeError):
+            return nothing
+
+
+def refuse_if_unsafe(api: HfApi, staged: Staged, remote: Remote, public: bool, may_share: Collection[str]) -> None:
+    elsewhere = f"choose another --{'dataset' if staged.kind == 'dataset' else 'metric'}-name"
+    if not remote.private and (more := restricted(staged.corpora, may_share)):
+        raise StanceEvalError(
+            f"{staged.repo} is already public, and this push holds text or labels of {', '.join(more)}. "
+            f"Pass --public to upload only what may be shared, or {elsewhere}."
+        )
+    if remote.private and public and (more_in_history := _beyond_allowed_in_history(api, staged, may_share)):
+        raise StanceEvalError(
+            f"{staged.repo} cannot be made public: its history holds {more_in_history}, which anyone could then read. "
+            f"Keep it private, and {elsewhere} for the public one."
+        )
+    if staged.kind == "dataset" and (script := f"{staged.repo.partition('/')[2]}.py") in remote.files:
+        raise StanceEvalError(
+            f"{staged.repo} holds {script}, for which datasets refuses a repo. Remove it, or {elsewhere}."
+        )
+    ours = {*remote.written, MANIFEST, *TEMPLATE[staged.kind]}
+    if theirs := sorted(remote.files.keys() & staged.files.keys() - ours):
+        raise StanceEvalError(f"{staged.repo} holds {theirs[0]}, which no push wrote. Remove it, or {elsewhere}.")
+
+
+def _beyond_allowed_in_history(api: HfApi, staged: Staged, may_share: Collection[str]) -> str | None:
+    """The first thing, in any commit of any branch, tag or pull request, that is not known to be shareable."""
+    refs = api.list_repo_refs(staged.repo, repo_type=staged.kind, include_pull_requests=True)
+    commits: dict[str, bool] = {}  # whether it is a first commit
+    for tip in dict.fromkeys(ref.target_commit for ref in (*refs.branches, *refs.tags, *(refs.pull_requests or ()))):
+        if tip not in commits:
+            history = api.list_repo_commits(staged.repo, repo_type=staged.kind, revision=tip)
+            commits |= {commit.commit_id: commit is history[-1] for commit in reversed(history)}
+
+    template = set()
+    for commit, is_first in commits.items():
+        files = list_files(api, staged, commit)
+        manifest = _manifest(api, staged, commit, files)
+        if more := restricted(manifest["corpora"], may_share):
+            return f"text or labels of {', '.join(more)} (commit {commit[:7]})"
+        for path, file in files.items():
+            if is_first and file.size <= TEMPLATE[staged.kind].get(path, 0):
+                template.add(checksum(file))
+            is_ours = checksum(file) in manifest["written"].get(path, ()) or (path == MANIFEST and manifest["written"])
+            if not (is_ours or checksum(file) in template or path == ".gitattributes"):
+                return f"{path} (commit {commit[:7]}), a file that no push wrote and that may hold text"
+    return None

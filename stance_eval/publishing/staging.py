@@ -1,0 +1,123 @@
+"""Write each repo's files into a local folder. The allow-list for public repos is here, and nowhere else."""
+
+import copy
+import hashlib
+import shutil
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import jinja2
+import pyarrow.parquet as pq
+from markdown_it import MarkdownIt
+
+from dataset_script.cache import file_digest
+from dataset_script.card import dataset_card
+from dataset_script.errors import StanceEvalError
+from dataset_script.manifest import CARD, MANIFEST, Manifest, Record, changed_files, dump_manifest, read_manifest
+from dataset_script.schema import parquet_writer
+
+from .. import METRIC
+
+PUBLIC_COLUMNS = {"climate": {"id", "target", "topics", "stance", "sentiment", "group", "fold", "is_dev", "is_copy"}}
+
+
+@dataclass(frozen=True)
+class Staged:
+    kind: str  # "dataset" or "space"
+    repo: str
+    folder: Path
+    corpora: Manifest = field(default_factory=dict)
+    withheld: dict[str, str] = field(default_factory=dict)  # corpus -> what of it is left out
+
+    @property
+    def files(self) -> dict[str, Path]:
+        paths = sorted(path for path in self.folder.rglob("*") if path.is_file())
+        return {path.relative_to(self.folder).as_posix(): path for path in paths}
+
+
+def restricted(corpora: Manifest, may_share: Collection[str]) -> list[str]:
+    """The corpora that hold more than may be public."""
+    return [name for name, record in corpora.items() if name not in may_share and _beyond_allowed(name, record)]
+
+
+def _beyond_allowed(name: str, record: Record) -> list[str]:
+    columns = dict.fromkeys(column for config in record["configs"].values() for column in config["columns"])
+    return [column for column in columns if column not in PUBLIC_COLUMNS.get(name, ())]
+
+
+def checksums(path: Path) -> list[str]:
+    """The two by which the Hub lists a file: SHA-256 for a large one, and git's for any other."""
+    with path.open("rb") as file:
+        blob = hashlib.file_digest(file, lambda: hashlib.sha1(b"blob %d\0" % path.stat().st_size))
+    return [file_digest(path), blob.hexdigest()]
+
+
+def stage_dataset(
+    source: Path, folder: Path, repo: str, metric: str, public: bool, may_share: Collection[str]
+) -> Staged:
+    manifest = read_manifest(source)
+    if unknown := [name for name in may_share if name not in manifest]:
+        raise StanceEvalError(f"--may-share {unknown[0]}: {source} has no such corpus; it holds {', '.join(manifest)}.")
+    staged = Staged("dataset", repo, folder)
+    for name, record in manifest.items():
+        withheld = _beyond_allowed(name, record) if public and name not in may_share else []
+        if withheld and name not in PUBLIC_COLUMNS:
+            staged.withheld[name] = "all of it"
+            continue
+        if changed := changed_files(source, record):
+            raise StanceEvalError(f"{source / changed[0]} is not as it was built. Build {name} again.")
+        staged.corpora[name] = _copy_corpus(source, folder, record, withheld)
+        if withheld:
+            staged.withheld[name] = f"the columns {', '.join(withheld)}"
+    if not staged.corpora:
+        raise StanceEvalError(
+            f"Nothing in {source} may be public. Build climate into it, pass --may-share CORPUS if you hold the right, "
+            "or pass --only metric."
+        )
+    (folder / CARD).write_bytes(dataset_card(staged.corpora, repo, metric).encode())
+    return _seal(staged)
+
+
+def _copy_corpus(source: Path, folder: Path, record: Record, withheld: list[str]) -> Record:
+    """Copy the splits without the withheld columns, and describe the copy."""
+    record = copy.deepcopy(record) | {"withheld": withheld, "files": {}}
+    for config in record["configs"].values():
+        config["columns"] = [column for column in config["columns"] if column not in withheld]
+        for path in (split["path"] for split in config["splits"].values()):
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            if withheld:
+                with parquet_writer(folder / path, config["columns"]) as writer, pq.ParquetFile(source / path) as old:
+                    for group in range(old.num_row_groups):
+                        writer.write_table(old.read_row_group(group, config["columns"]).cast(writer.schema))
+            else:
+                shutil.copyfile(source / path, folder / path)
+            record["files"][path] = file_digest(folder / path)
+    return record
+
+
+def stage_metric(folder: Path, repo: str, dataset: str) -> Staged:
+    """The metric's files, with the main one named after the Space, where `evaluate.load` looks for it."""
+    main = f"{repo.partition('/')[2]}.py"
+    siblings = [path for path in Path(METRIC).glob("*.py") if path.stem not in ("__init__", "metric_script")]
+    if main.count(".") > 1 or main.lower() in ["__init__.py", *(path.name for path in siblings)]:
+        raise StanceEvalError(f"evaluate could not load a metric named {repo}; choose another --metric-name.")
+    folder.mkdir(parents=True)
+    for path in siblings:
+        shutil.copyfile(path, folder / path.name)
+    shutil.copyfile(Path(METRIC, "metric_script.py"), folder / main)
+
+    card = Path(METRIC, CARD).read_text(encoding="utf-8")
+    card = card.replace('("metric_script"', f'("{repo}"').replace('("dataset"', f'("{dataset}"')
+    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(card.split("---\n", 2)[2])
+    page = jinja2.Template(Path(__file__).with_name("space.html.jinja").read_text(encoding="utf-8")).render(body=body)
+    (folder / CARD).write_bytes(card.encode())
+    (folder / "index.html").write_bytes(page.encode())
+    return _seal(Staged("space", repo, folder))
+
+
+def _seal(staged: Staged) -> Staged:
+    """List what we wrote, so that a later push can tell our files from other people's."""
+    written = {name: checksums(path) for name, path in staged.files.items()}
+    (staged.folder / MANIFEST).write_bytes(dump_manifest(staged.corpora, written=written).encode())
+    return staged
