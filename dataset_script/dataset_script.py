@@ -30,7 +30,7 @@ class StanceEval(datasets.ArrowBasedBuilder):
         self,
         config_name: str | None = None,
         sources: str | Path | None = None,
-        tweets: Sequence[str | Path] = (),
+        tweets: str | Path | Sequence[str | Path] = (),
         own: OwnCorpus | None = None,
         encoding: str | None = None,
         **kwargs: Any,

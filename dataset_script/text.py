@@ -52,7 +52,7 @@ def _split(name: str) -> str:
     """Split at capitals and digits; a dictionary splits only what is too long to be one word or an acronym."""
     pieces = _PIECE.findall(name)
     shortest = 6 if name.islower() or name.isupper() else 11
-    words = []
+    words: list[str] = []
     for piece in pieces:
         if shortest <= len(piece) <= 60 and piece.isascii() and piece.isalpha():
             import wordninja

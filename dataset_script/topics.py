@@ -19,6 +19,10 @@ MIN_TEXTS = 50
 MAX_TOPICS = 300
 MAX_FITTED = 30_000  # texts that place the centres; all of them count towards the words
 ROUNDS = 12
+CANDIDATES = 60
+# What a word's weight is multiplied by if it is only in texts near the topic; for each topic that has taken it; and for
+# each chosen word with which it shares no text.
+NEAR, TAKEN, NEVER_MET = 0.3, 0.1, 0.6
 _CENTRE_LENGTH = 4_000
 _BLOCK = 20_000
 
@@ -50,7 +54,7 @@ def fit_topics(vectors: np.ndarray, found: Occurrences, fitted: np.ndarray) -> T
 
 
 def _centres(vectors: np.ndarray, fitted: np.ndarray) -> np.ndarray:
-    count = int(np.clip(round(1.5 * len(fitted) ** 0.5), 2 * CLOSEST, MAX_TOPICS))
+    count = int(np.clip(round(0.85 * len(fitted) ** 0.5), 2 * CLOSEST, MAX_TOPICS))
     sample = vectors[np.random.RandomState(SEED).permutation(fitted)[:MAX_FITTED]].astype(np.float32)
     centres = _rescale(sample[:count])
     for _ in range(ROUNDS):
@@ -81,21 +85,38 @@ def _membership(topics: np.ndarray, count: int) -> csr_array:
     return csr_array((np.ones(topics.size, np.int32), (topics.ravel(), rows)), shape=(count, len(topics)))
 
 
-def _name(matrix: csr_array, closest: np.ndarray, count: int) -> np.ndarray:
-    """Each topic's best words: those of its own texts first, then those of texts near it, then the corpus's."""
+def _name(matrix: csr_array, closest: np.ndarray, count: int) -> list[list[int]]:
+    """Each topic's words, by class TF-IDF. Topics choose in turn, and prefer words that no other has taken."""
     own, near = _membership(closest[:, :1], count) @ matrix, _membership(closest, count) @ matrix
     overall = matrix.sum(axis=0)
     rarity = np.log1p(overall.sum() / count / overall)
-    common = np.argsort(-overall, kind="stable")[:WORDS].tolist()
-    names = []
+    common = dict.fromkeys(np.argsort(-overall, kind="stable")[:WORDS].tolist(), 1e-6)
+    holders = matrix[:: -(-matrix.shape[0] // MAX_FITTED)].tocsc()
+
+    candidates, merits, meetings = [], [], []
     for topic in range(count):
-        ranked = [*_ranked(own, topic, rarity), *_ranked(near, topic, rarity), *common]
-        names.append(list(dict.fromkeys(ranked))[:WORDS])
-    return np.array(names)
+        # The words of its own texts come first; those of texts near it, and then the corpus's, fill up.
+        merit = common | _weighted(near, topic, rarity * NEAR) | _weighted(own, topic, rarity)
+        best = sorted(merit, key=lambda word: (-merit[word], word))[:CANDIDATES]
+        columns = holders[:, best]
+        candidates.append(np.array(best))
+        merits.append(np.array([merit[word] for word in best]))
+        meetings.append((columns.T @ columns).toarray() > 0)
+
+    names: list[list[int]] = [[] for _ in range(count)]
+    novelty = np.ones(len(overall))
+    for _ in range(WORDS):
+        for topic in np.argsort([-merit.max() for merit in merits], kind="stable"):
+            choice = np.argmax(merits[topic] * novelty[candidates[topic]])
+            names[topic].append(word := int(candidates[topic][choice]))
+            novelty[word] *= TAKEN
+            merits[topic] *= np.where(meetings[topic][choice], 1, NEVER_MET)
+            merits[topic][choice] = -np.inf
+    return names
 
 
-def _ranked(counts: csr_array, topic: int, rarity: np.ndarray) -> list[int]:
+def _weighted(counts: csr_array, topic: int, rarity: np.ndarray) -> dict[int, float]:
     span = slice(counts.indptr[topic], counts.indptr[topic + 1])
     enough = counts.data[span] >= MIN_GROUPS
     words, frequency = counts.indices[span][enough], counts.data[span][enough]
-    return words[np.lexsort((words, -np.sqrt(frequency) * rarity[words]))][:WORDS].tolist()
+    return dict(zip(words.tolist(), (np.sqrt(frequency) * rarity[words]).tolist(), strict=True))

@@ -90,7 +90,7 @@ def _rare_keys(keys: list[str], tables: Tables, two_class: bool) -> set[str]:
     by_target: dict[str, Any] = {}
     for (_, target), table in tables.items():
         by_target[str(target)] = by_target.get(str(target), 0) + table.reshape(3, WIDTH).sum(axis=1)
-    pooled, scarcest = sum(by_target.values()), np.min(list(by_target.values()), axis=0)
+    pooled, scarcest = np.sum(list(by_target.values()), axis=0), np.min(list(by_target.values()), axis=0)
     rests_on = {"favor_against": [AGAINST, FAVOR], "favor": [FAVOR], "against": [AGAINST], "neutral": [NEUTRAL]}
     rare = set()
     for key in keys:

@@ -32,15 +32,11 @@ def find_header(rows: Iterable[Sequence[str]], known: Collection[str]) -> tuple[
     return max(fits), fits.index(max(fits))
 
 
-def open_delimited(
-    file: IO[bytes], name: str, known: Collection[str], encoding: str | None, errors: str = "strict"
-) -> Layout:
+def open_delimited(file: IO[bytes], known: Collection[str], encoding: str | None, errors: str = "strict") -> Layout:
     import chardet
 
     sample = head(file, SAMPLE)
-    encoding = encoding or chardet.detect(sample, max_bytes=SAMPLE)["encoding"]
-    if encoding is None:
-        raise StanceEvalError(f"{name} is not CSV, TSV, JSON, Parquet or xlsx. If it is text, pass --encoding.")
+    encoding = encoding or chardet.detect(sample, max_bytes=SAMPLE)["encoding"] or "utf-8"
     encoding = "utf-8-sig" if squash(encoding) in ("ascii", "utf8") else encoding
     try:
         text = sample.decode(encoding, "replace")
@@ -56,8 +52,9 @@ def open_delimited(
     header = [cell.strip() for cell in _cells(lines[position], separator)] if names_known else None
 
     body = io.TextIOWrapper(file, encoding, errors, newline="")
+    whole_lines = text.rpartition("\n")[0] if len(sample) == SAMPLE else text
     above = position + 1 if header else 0
-    quoting: Any = csv.QUOTE_NONE if separator == "\t" and _is_unquoted(text, above) else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_NONE if separator == "\t" and _is_unquoted(whole_lines, above) else csv.QUOTE_MINIMAL
     rows = csv.reader(
         _blank_first(body, above), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
     )
@@ -81,7 +78,7 @@ def _is_unquoted(text: str, above: int) -> bool:
     if '"' not in text:
         return False
     lines = [line for line in re.split(r"\r\n|\r|\n", text)[above:] if line.strip()]
-    if len({line.count("\t") for line in lines[:-1]}) > 1:  # the sample may cut the last line short
+    if len({line.count("\t") for line in lines}) > 1:
         return False
     cells = (cell.lstrip(" ") for line in lines if '"' in line for cell in line.split("\t"))
     return any(cell.startswith('"') and not _WELL_QUOTED.fullmatch(cell) for cell in cells)

@@ -1,10 +1,10 @@
 """Stream the values of JSON Lines, of a JSON array, or of indented objects that follow one another."""
 
-import codecs
 import io
 import json
 import re
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import IO, Any, NamedTuple
 
 from .files import head, lines_of
@@ -21,21 +21,22 @@ def json_values(file: IO[bytes], name: str, errors: str = "strict") -> tuple[str
     start = head(file, 4096)
     encoding = json.detect_encoding(start)
     opening = start.decode(encoding, "ignore").lstrip()
+    text = io.TextIOWrapper(file, encoding, errors)
     if opening.startswith("[") or re.match(r"\{\s*[\r\n]", opening):
-        utf8 = file if encoding == "utf-8" else codecs.EncodedFile(file, "utf-8", encoding)
-        return "item", _items(utf8, "item" if opening.startswith("[") else "")
-    return "line", _lines(io.TextIOWrapper(file, encoding, errors), name)
+        return "item", _items(text, "item" if opening.startswith("[") else "")
+    return "line", _lines(text, name)
 
 
-def _items(file: Any, prefix: str) -> Iterator[tuple[int, Any]]:
+def _items(text: IO[str], prefix: str) -> Iterator[tuple[int, Any]]:
     import ijson
 
+    file = SimpleNamespace(read=lambda size: text.read(size).encode())  # ijson wants UTF-8 without a byte-order mark
     number = 0
     try:
         for number, value in enumerate(ijson.items(file, prefix, multiple_values=True, use_float=True), 1):
             yield number, value
-    except ijson.JSONError as error:
-        yield number + 1, Broken(str(error).partition("\n")[0])
+    except ijson.JSONError:
+        yield number + 1, Broken("it is malformed or cut off")
 
 
 def _lines(text: IO[str], name: str) -> Iterator[tuple[int, Any]]:

@@ -121,7 +121,7 @@ def read_table(source: Any, known: Iterable[str], encoding: str | None = None) -
                 case "delimited":
                     table = _from_delimited(file, name, names, encoding)
         except UnicodeError as error:
-            raise StanceEvalError(f"{name} is not in the expected encoding ({error}). Pass --encoding.") from None
+            raise StanceEvalError(f"Cannot read {name} as text ({error}). If it is text, pass --encoding.") from None
     if not len(table):
         raise StanceEvalError(f"{name} has no rows.")
     return table
@@ -139,7 +139,7 @@ def as_text(value: Any) -> str:
 
 
 def _from_delimited(file: IO[bytes], name: str, known: set[str], encoding: str | None) -> Table:
-    header, rows = open_delimited(file, name, known, encoding)
+    header, rows = open_delimited(file, known, encoding)
     width = len(header) if header else 0
     flat: list[Any] = []  # one list for all cells: a million small ones would keep the garbage collector busy
     ends: list[int] = []

@@ -17,18 +17,21 @@ from .svm import PENALTIES, ngrams
 from .task import Task, by_target
 from .tuning import tuned
 
+SETTINGS = [(penalty, neutral_weight) for neutral_weight in (1, 1.5, 2) for penalty in PENALTIES]
 SUBJECTIVITY = 3  # the first features, and all that the first step sees
 
 
 class TwoSteps:
-    def __init__(self, penalty: float, seed: int) -> None:
-        self.has_stance = LinearSVC(class_weight="balanced", random_state=seed)
+    """As much of an estimator as `tuned` needs."""
+
+    def __init__(self, penalty: float, neutral_weight: float, seed: int) -> None:
+        self.has_stance = LinearSVC(class_weight={0: neutral_weight, 1: 1}, random_state=seed)
         self.side = LinearSVC(C=penalty, tol=0.01, random_state=seed)
 
     def fit(self, features: Any, stance: np.ndarray) -> "TwoSteps":
         sided = stance != NEUTRAL
         self.steps = (
-            _fit(self.has_stance, features[:, :SUBJECTIVITY], sided),
+            _fit(self.has_stance, features[:, :SUBJECTIVITY], sided.astype(int)),
             _fit(self.side, features[sided], stance[sided]),
         )
         return self
@@ -70,5 +73,5 @@ def _predict(task: Task, clues: dict[str, int]) -> np.ndarray:
         return hstack([np.array(list(map(lexical, rows["text"], rows["target"]))), grams.transform(stems(rows))], "csr")
 
     grams.fit(stems(task.train))
-    model = tuned(task, lambda penalty: TwoSteps(penalty, task.seed), PENALTIES, features(task.train))
+    model = tuned(task, lambda setting: TwoSteps(*setting, task.seed), SETTINGS, features(task.train))
     return model.predict(features(task.test))[:, None]

@@ -116,9 +116,8 @@ def _check_account(api: HfApi, namespace: str) -> None:
 
 
 def _failure(error: Exception, outcomes: list[Outcome]) -> str:
-    status = getattr(
-        getattr(error, "response", None) or getattr(error.__cause__, "response", None), "status_code", None
-    )
+    response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+    status = response and response.status_code
     if isinstance(error, StanceEvalError):
         lines = [str(error)]
     elif status:

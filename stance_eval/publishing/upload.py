@@ -47,10 +47,9 @@ def upload(api: HfApi, staged: Staged, remote: Remote | None, public: bool, outc
     outcome.public = not remote.private
 
     there = {path: checksum(file) for path, file in remote.files.items()}
-    new = [
-        CommitOperationAdd(name, path) for name, path in staged.files.items() if there.get(name) not in checksums(path)
-    ]
-    gone = [CommitOperationDelete(name) for name in sorted(remote.written.keys() & there.keys() - staged.files.keys())]
+    files = staged.files
+    new = [CommitOperationAdd(name, path) for name, path in files.items() if there.get(name) not in checksums(path)]
+    gone = [CommitOperationDelete(name) for name in remote.written if name in there and name not in files]
     head = remote.head
     if new or gone:
         outcome.begin("the commit, which lands whole or not at all")

@@ -20,7 +20,7 @@ def build_blocks(build: Build) -> list[Block]:
     return [
         Table(["Config", "", "Rows", "With text", "Splits (of the first config)"], rows, "llrrl"),
         *notes,
-        f"Load one with datasets.load_dataset({str(build.folder)!r}, CONFIG). {build.folder / 'README.md'} is the card.",
+        f"Load one with datasets.load_dataset({str(build.folder)!r}, CONFIG). Its card is README.md there.",
     ]
 
 

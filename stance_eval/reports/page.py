@@ -16,9 +16,9 @@ HARD_ROWS_SHOWN = 500
 def comparison_page(comparison: Comparison) -> str:
     key, systems = comparison.key, comparison.systems
     best = next(iter(systems.values()))
-    marks = [(name, *(report[key + end] for end in ("", "_low", "_high"))) for name, report in systems.items()]
+    marks = [(name, report[key], report[f"{key}_low"], report[f"{key}_high"]) for name, report in systems.items()]
     figures = [figure for figure in comparison.published if not figure.not_comparable]
-    points = [point for _, *points in marks for point in points] + [figure.score for figure in figures]
+    points = [point for mark in marks for point in mark[1:]] + [figure.score for figure in figures]
     step = next(step for step in (1, 2, 5, 10, 20, 25) if max(points) - min(points) <= 4 * step)
     low = step * math.floor(min(points) / step)
     high = max(low + step, step * math.ceil(max(points) / step))

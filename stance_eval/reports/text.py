@@ -1,7 +1,7 @@
 """Render paragraphs and tables for a terminal, as Markdown or as LaTeX. Whatever is in them stays text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dataset_script.errors import StanceEvalError
@@ -40,6 +40,7 @@ def printable(text: str) -> str:
 
 
 def render(blocks: Sequence[Block], form: str) -> str:
+    forms: dict[str, tuple[Callable[[str], str], Callable[[list[list[str]], str], str]]]
     forms = {"terminal": (str, _terminal), "markdown": (escape_markdown, _markdown), "latex": (_escape_latex, _latex)}
     if form not in forms:
         raise StanceEvalError(f"Unknown format {form!r}; choose from {', '.join(forms)}.")

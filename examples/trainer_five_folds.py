@@ -1,0 +1,66 @@
+"""Fine-tune an encoder on five folds with `transformers.Trainer`, and report mean and standard deviation.
+
+python examples/trainer_five_folds.py dataset waterloo distilbert/distilbert-base-uncased
+"""
+
+import sys
+import tempfile
+from typing import Any
+
+import evaluate
+from datasets import load_dataset
+from transformers import (
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    EarlyStoppingCallback,
+    Trainer,
+    TrainingArguments,
+    set_seed,
+)
+
+import stance_eval
+
+
+def cross_validate(dataset: str, corpus: str, encoder: str, epochs: int = 4, rate: float = 3e-5) -> dict[str, float]:
+    metric = evaluate.load(stance_eval.METRIC, "two_class" if corpus.startswith("climate") else None)
+    tokenizer = AutoTokenizer.from_pretrained(encoder)
+
+    def compute_metrics(output: Any) -> dict[str, float]:
+        return metric.compute(predictions=output.predictions, references=output.label_ids)
+
+    results = []
+    for fold in range(5):
+        data = load_dataset(dataset, f"{corpus}_fold{fold}")
+        data = data.map(lambda rows: tokenizer(rows["input"], truncation=True, max_length=160), batched=True)
+        data = data.rename_column("stance", "label")  # under any other name, compute_metrics is silently skipped
+        set_seed(fold)
+        with tempfile.TemporaryDirectory() as checkpoints:
+            trainer = Trainer(
+                model=AutoModelForSequenceClassification.from_pretrained(encoder, num_labels=3),
+                args=TrainingArguments(
+                    checkpoints,
+                    num_train_epochs=epochs,
+                    learning_rate=rate,
+                    per_device_train_batch_size=32,
+                    eval_strategy="epoch",
+                    save_strategy="epoch",
+                    load_best_model_at_end=True,
+                    metric_for_best_model="f1",
+                    report_to="none",
+                ),
+                processing_class=tokenizer,
+                # Early stopping looks at is_dev, never at the validation split that is reported.
+                train_dataset=data["train"].filter(lambda row: not row["is_dev"]),
+                eval_dataset=data["train"].filter(lambda row: row["is_dev"] and not row["is_copy"]),
+                compute_metrics=compute_metrics,
+                callbacks=[EarlyStoppingCallback(2)],
+            )
+            trainer.train()
+            results.append(compute_metrics(trainer.predict(data["validation"])))
+    return metric.summarize(results)
+
+
+if __name__ == "__main__":
+    dataset, corpus, encoder = sys.argv[1:]
+    summary = cross_validate(dataset, corpus, encoder)
+    print(f"macro F1 {summary['f1']:.2f} ± {summary['f1_std']:.2f}")

@@ -1,0 +1,50 @@
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from ..conftest import ROOT
+
+
+def example(name):
+    return runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
+
+
+def test_trainer_on_five_folds(built, tiny_encoder):
+    summary = example("trainer_five_folds")["cross_validate"](str(built), "sample", tiny_encoder, epochs=6, rate=5e-3)
+    assert summary["f1"] > 38 and summary["f1_std"] > 0
+
+
+def test_two_heads(built, tiny_encoder):
+    scores = example("two_heads")["train_and_score"](str(built), "fixed", tiny_encoder, epochs=15, rate=3e-3)
+    assert scores["f1_low"] < scores["f1"] < scores["f1_high"] and scores["f1"] > 35
+    assert {"sentiment_f1", "f1_target_mean"} <= set(scores)
+
+
+@pytest.mark.parametrize(("word", "invalid_rate"), [("against", 0), ("weather", 100)])
+def test_a_language_models_answers(built, tiny_encoder, tmp_path, word, invalid_rate):
+    from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
+
+    tokenizer = AutoTokenizer.from_pretrained(tiny_encoder, model_input_names=["input_ids", "attention_mask"])
+    shape = {"d_model": 8, "d_ff": 8, "d_kv": 4, "num_layers": 1, "num_heads": 1}
+    model = T5ForConditionalGeneration(T5Config(vocab_size=len(tokenizer), decoder_start_token_id=0, **shape))
+    model.generation_config.sequence_bias = [[[tokenizer.convert_tokens_to_ids(word)], 1000.0]]  # all that it says
+    for part in (model, tokenizer):
+        part.save_pretrained(tmp_path)
+    scores = example("language_model")["ask_and_score"](str(built), "fixed", str(tmp_path))
+    assert (scores["invalid_rate"], scores["recall_against"]) == (invalid_rate, 100 - invalid_rate)
+
+
+def test_the_ablation_recipe(built, tiny_encoder, tmp_path):
+    recipe = example("ablation")
+    for variant in list(recipe["VARIANTS"])[1:]:  # each variant is trained in the baselines' tests
+        del recipe["VARIANTS"][variant]
+    table = recipe["ablation_table"](str(built), "sample", str(tmp_path), "--encoder", tiny_encoder, "--epochs", "1")
+    assert re.fullmatch(r"\| single( \| [\d.]+ ± [\d.]+ \(.*?\)){2} \|", table.splitlines()[-1])
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
+            assert Path(page.parent, link).exists(), f"{page.name}: {link}"

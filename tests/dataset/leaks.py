@@ -1,0 +1,46 @@
+"""Checks on built splits that share no code with the product."""
+
+import html
+import re
+
+import ftfy
+import pandas as pd
+
+from dataset_script.manifest import read_manifest
+
+
+def configs(folder, corpus):
+    for config in read_manifest(folder)[corpus]["configs"].values():
+        yield {name: pd.read_parquet(folder / split["path"]) for name, split in config["splits"].items()}
+
+
+def words(text):
+    text = re.sub(r"^(rt @\w+:? )+|https?:\S*|#semst", " ", html.unescape(ftfy.fix_text(text)).lower())
+    return [word for word in (re.sub(r"[\W_]", "", token) for token in text.split()) if word]
+
+
+def marks(rows):
+    """Equal words; the same first 14 words; or the same 60 characters at the start, handles aside."""
+    for text in set(rows["text"]):
+        if found := words(text):
+            yield " ".join(found)
+            if "@" not in text.removeprefix("RT @") and len("".join(found)) >= 60:
+                yield from (" ".join(found[:14]), "".join(found)[:60])
+
+
+def assert_apart(one, other):
+    for column in ("id", "group"):
+        assert not set(one[column]) & set(other[column])
+    if "text" in one:
+        assert not set(marks(one)) & set(marks(other))
+
+
+def assert_no_leak(folder, corpus):
+    for splits in configs(folder, corpus):
+        train = splits.pop("train")
+        assert_apart(train[train["is_dev"]], train[~train["is_dev"]])
+        assert train["id"][~train["is_copy"]].is_unique
+        for held_out in splits.values():
+            assert_apart(train, held_out)
+            assert held_out["id"].is_unique
+            assert not held_out[["is_copy", "is_dev"]].any(axis=None)

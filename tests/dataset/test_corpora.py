@@ -1,0 +1,107 @@
+"""The real corpora."""
+
+import re
+
+import datasets
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+from sklearn.model_selection import StratifiedKFold
+
+import stance_eval
+from dataset_script.sentiment import AGREEMENT, vote
+
+from .. import made_up
+from ..conftest import ROOT
+from .leaks import assert_no_leak, configs, words
+
+
+def counts(rows, column="stance"):
+    return np.bincount(rows[column], minlength=3).tolist()
+
+
+def held_out(folder, corpus):
+    return pd.concat([fold["validation"] for fold in configs(folder, corpus)], ignore_index=True)
+
+
+def test_semeval(real):
+    data = datasets.load_dataset(str(real))  # the default config
+    assert {name: len(rows) for name, rows in data.items()} == {"train": 2911, "test": 1249, "test_trump": 707}
+    assert (counts(data["test"][:]), counts(data["test"][:], "sentiment")) == ([230, 715, 304], [791, 90, 368])
+    assert counts(data["test_trump"][:]) == [260, 299, 148]
+    assert [data["train"][0]["id"], data["test"][0]["id"], data["test_trump"][-1]["id"]] == ["1", "10001", "20707"]
+
+
+def test_mpchi(real):
+    (splits,) = configs(real, "mpchi")
+    assert (len(splits["train"]), len(splits["test"])) == (1072 - 6, 463)
+    repaired = splits["train"].set_index("id")
+    assert repaired["stance"][["SC-300", "SC-325"]].tolist() == [2, 1]
+    assert repaired["text"]["SC-300"].startswith("The main cause") and "SC-290" not in repaired.index
+
+
+def test_waterloo(real):
+    rows = held_out(real, "waterloo")
+    assert counts(rows) == [2353, 1296, 8530]
+    assert np.ptp(pd.crosstab(rows["fold"], rows["stance"]).to_numpy(), axis=0).max() <= 1
+    assert not rows["clean_text"].str.contains("https?:|&amp;|Ã¢|â€|\ufffd").any()
+
+
+def test_climate_folds_are_scikit_learns(real, sources):
+    source = pd.read_csv(sources / "climate/final_data_share.csv", sep=";", dtype=str)
+    expected = StratifiedKFold(5).split(source, source["stance"])
+    for fold, (_, rows) in zip(configs(real, "climate"), expected, strict=True):
+        assert fold["validation"]["id"].tolist() == source["tweetid"][rows].tolist()
+        assert (counts(fold["validation"]), counts(fold["train"])) == ([0, 2625, 12086], [0, 48344, 48344])
+        assert not {"text", "clean_text", "topics", "input"} & set(fold["train"])
+
+
+@pytest.mark.parametrize("corpus", ["climate", "waterloo", "semeval", "mpchi"])
+def test_nothing_leaks(real, corpus):
+    assert_no_leak(real, corpus)
+
+
+def test_few_reworded_tweets_cross_waterloos_folds(real):
+    """Twins are found by their openings, so a rewording can slip through. This bounds how often."""
+    rows = held_out(real, "waterloo")
+    vectors = TfidfVectorizer(analyzer="char", ngram_range=(5, 5)).fit_transform(
+        "".join(words(t)) for t in rows["text"]
+    )
+    folds = [(rows["fold"] == fold).to_numpy() for fold in range(5)]
+    near = sum(((vectors[inside] @ vectors[~inside].T).max(axis=1).toarray() > 0.9).sum() for inside in folds)
+    assert near / len(rows) < 0.005
+
+
+def test_topics_are_plain_words(real):
+    rows = pd.concat([held_out(real, "waterloo"), next(configs(real, "semeval"))["train"]])
+    found = {word for row in rows["topics"] for topic in row for word in topic}
+    assert all(re.fullmatch("[a-zñé]{3,}", word) for word in found)
+    assert not found & (ENGLISH_STOP_WORDS | {"http", "https", "amp", "semst", "realdonaldtrump"})
+
+
+def test_the_stated_sentiment_agreement_is_the_measured_one(real, sources):
+    from dataset_script.recipe import Recipe
+    from dataset_script.sources import Sources
+    from dataset_script.text import clean, strip
+
+    rows = Recipe("semeval", Sources.at(sources)).read().rows
+    assert (
+        round(100 * (vote([clean(strip(text)) for text in rows["text"]]) == rows["sentiment"]).mean(), 1) == AGREEMENT
+    )
+    assert all(f"{AGREEMENT}%" in path.read_text("utf-8") for path in (real / "README.md", ROOT / "docs/dataset.md"))
+
+
+def test_hydrating_at_full_size_keeps_the_folds(real, sources, tmp_path):
+    """No text of these tweets is at hand, so the real IDs are paired with waterloo's texts, or with a number."""
+    plain, texts = held_out(real, "climate").set_index("id"), held_out(real, "waterloo")["text"].tolist()
+    supplied = plain.index[np.arange(len(plain)) % 10 > 0]
+    tweets = ({"id_str": key, "text": texts[n % len(texts)]} for n, key in enumerate(supplied))
+    result = stance_eval.build(
+        tweets=made_up.write_lines(tmp_path / "t.json", tweets), sources=sources, out=tmp_path / "d"
+    )
+    rows = held_out(tmp_path / "d", "climate").set_index("id")
+    assert rows["fold"].equals(plain["fold"][supplied])
+    assert set(stance_eval.missing_ids(tmp_path / "d")) == set(plain.index) - set(supplied)
+    assert sum(found for fold in result.corpora["climate"]["coverage"] for found, _ in fold.values()) == len(supplied)
+    assert_no_leak(tmp_path / "d", "climate")

@@ -1,0 +1,119 @@
+import csv
+import gzip
+import io
+import json
+
+import datasets
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dataset_script.errors import StanceEvalError
+from dataset_script.reading import table as table_module
+from dataset_script.reading.table import read_table
+
+HEADER = ["id", "text", "stance"]
+ROWS = [["007", 'She said "no", twice; it’s a café', "None"], ["8", "two\nlines", "NA"], ["9", "naïve | señor", "null"]]
+FRAME = pd.DataFrame(ROWS, columns=HEADER)
+
+
+def delimited(rows=(HEADER, *ROWS), **dialect):
+    csv.writer(text := io.StringIO(), **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def workbook(*sheets):
+    with pd.ExcelWriter(data := io.BytesIO()) as writer:
+        for number, rows in enumerate(sheets):
+            pd.DataFrame([dict(enumerate(row)) for row in rows]).to_excel(
+                writer, sheet_name=f"s{number}", index=False, header=False
+            )
+    return data.getvalue()
+
+
+def read(path, content):
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return rows_of(read_table(path, ["text", "stance"]))
+
+
+def rows_of(table):
+    return [list(row) for row in zip(*(table.column(table.find(role, required=True)) for role in HEADER), strict=True)]
+
+
+SAVED = {
+    **{f"separator {mark!r}": delimited(delimiter=mark) for mark in ",;\t|"},
+    **{encoding: delimited().encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
+    "CR": delimited(lineterminator="\r", quoting=csv.QUOTE_ALL),
+    "no last line end": delimited().rstrip(),
+    "title": "Stance\nTweets, collected in May; by hand\n\n" + delimited(),
+    "sep line": "sep=;\n" + delimited(delimiter=";"),
+    "blank rows": delimited([[], HEADER, [], ROWS[0], ["", "", ""], [" "], *ROWS[1:], []]),
+    "header again": delimited([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
+    "header spelling": delimited([[" Tweet ID", "TEXT ", "Stance_Label"], *ROWS]),
+    "empty columns": delimited([["", *row, "", ""] for row in (HEADER, *ROWS)]),
+    "gzip": gzip.compress(delimited().encode()),
+    "JSON Lines": "\n" + FRAME.to_json(orient="records", lines=True) + "\n",
+    "JSON array": json.dumps(FRAME.to_dict("records"), indent=1),
+    "JSON array with a byte-order mark": json.dumps(FRAME.to_dict("records")).encode("utf-8-sig"),
+    "JSON array in UTF-16": json.dumps(FRAME.to_dict("records"), ensure_ascii=False).encode("utf-16"),
+    "JSON Lines in UTF-16": FRAME.to_json(orient="records", lines=True).encode("utf-16"),
+    "Parquet": FRAME.to_parquet(),
+    "xlsx": workbook([["Notes"]], [["Title"], [], HEADER, ROWS[0], [], [8, *ROWS[1][1:]], ROWS[2]]),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_files_as_people_save_them(tmp_path, form):
+    assert read(tmp_path / "file.txt", SAVED[form]) == ROWS
+
+
+def test_data_in_memory():
+    assert rows_of(read_table(FRAME, [])) == rows_of(read_table(datasets.Dataset.from_pandas(FRAME), [])) == ROWS
+    named = datasets.Dataset.from_pandas(FRAME).class_encode_column("stance").select([2, 0])
+    assert rows_of(read_table(named, [])) == [ROWS[2], ROWS[0]]
+
+
+def test_unpaired_quotes_in_tab_separated_text_do_not_join_rows(tmp_path):
+    rows = [["1", '"He opened a quote', "favor"], ["2", 'and this ends one"', "against"], ["3", '"Whole"', "none"]]
+    assert read(tmp_path / "a.txt", "".join("\t".join(row) + "\r\n" for row in (HEADER, *rows))) == rows
+
+
+cell = st.text(st.sampled_from("ab ,;|\t\"\n\r'é😂"), max_size=12).map(lambda text: f"x{text}x")
+
+
+@given(st.lists(cell, min_size=1, max_size=6), st.sampled_from(",;\t|"), st.sampled_from(["utf-8-sig", "utf-16"]))
+def test_what_csv_writes_is_read_back(tmp_path_factory, texts, separator, encoding):
+    rows = [[str(number), text, "favor"] for number, text in enumerate(texts)]
+    content = delimited([HEADER, *rows], delimiter=separator).encode(encoding)
+    assert read(tmp_path_factory.getbasetemp() / "generated.csv", content) == rows
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "has no rows"),
+        ("id,text,stance\n", "has no rows"),
+        ("id,text,stance\n1,a,favor\n\n2,b, and c,favor\n", "line 4: found 4 cells"),
+        ("id,text,stance\n1,broken\nline,favor\n", "line 2: the row ends before column 3"),
+        ('id,text,stance\n1,a,favor\n2,"open,favor\n3,b,favor\n', "stray quote.*ends on line 2"),
+        ("id,tweet,message,stance\n1,a,b,favor\n", "'tweet' and 'message'.*--text-column"),
+        ("id,words,stance\n1,a,favor\n", "'id', 'words', 'stance'.*--text-column"),
+        ('{"id": 1}\n{"id": \n', "line 2: not valid JSON"),
+        ('{"id": 1}\n' + "[" * 100_000, "line 2: not valid JSON"),
+        (b"PAR1 damaged", "as Parquet"),
+        (b"PK\x03\x04 damaged", "as a workbook"),
+        (gzip.compress(delimited().encode())[:-12], "Cannot read"),
+        (workbook([HEADER, *ROWS], [HEADER, *ROWS]), "could each be the data"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_fault_names_the_file_the_place_and_the_cause(tmp_path, content, message):
+    with pytest.raises(StanceEvalError, match=rf"file\.txt.*{message}|{message}.*file\.txt"):
+        read(tmp_path / "file.txt", content)
+
+
+def test_a_file_beyond_the_limit_is_refused_even_if_compressed(tmp_path, monkeypatch):
+    monkeypatch.setattr(table_module, "MAX_BYTES", 1000)
+    with pytest.raises(StanceEvalError, match="limit"):
+        read(tmp_path / "a.gz", gzip.compress(b"0\n" * 1000))

@@ -1,0 +1,109 @@
+import gzip
+import json
+
+import pandas as pd
+import pytest
+
+import stance_eval
+from dataset_script import tweets
+from dataset_script.errors import StanceEvalError
+
+from .. import made_up
+from .leaks import configs
+
+ID, OTHER = "921191642844954625", "1422548442665177089"
+WHOLE, CUT = "The whole text,\nwith &amp; in it", "The whole…"
+RETWEET, CUT_RETWEET = f"RT @a: {WHOLE}", f"RT @a: {CUT}"
+REFERENCE = {"type": "retweeted", "id": "5"}
+
+
+def line(value):
+    return json.dumps(value) + "\n"
+
+
+SHAPES = {
+    "v1.1": (line({"id": 9.2e17, "id_str": ID, "text": WHOLE}), WHOLE),
+    "v1.1 full_text": (line({"id_str": ID, "text": CUT, "full_text": WHOLE}), WHOLE),
+    "v1.1 extended": (
+        line({"id_str": ID, "text": CUT, "truncated": True, "extended_tweet": {"full_text": WHOLE}}),
+        WHOLE,
+    ),
+    "v1.1 retweet": (
+        line({"id_str": ID, "full_text": CUT_RETWEET, "truncated": False, "retweeted_status": {"full_text": WHOLE}}),
+        RETWEET,
+    ),
+    "v1.1 quote": (line({"id_str": ID, "text": WHOLE, "quoted_status": {"text": "other"}}), WHOLE),
+    "v2 page": (
+        line(
+            {
+                "data": [{"id": ID, "text": CUT_RETWEET, "referenced_tweets": [REFERENCE]}],
+                "includes": {
+                    "tweets": [{"id": "4", "text": "no"}, {"id": "5", "text": CUT, "note_tweet": {"text": WHOLE}}]
+                },
+            }
+        ),
+        RETWEET,
+    ),
+    "v2 stream": (line({"data": {"id": ID, "text": CUT, "note_tweet": {"text": WHOLE}}}), WHOLE),
+    "v2 flat": (line({"id": ID, "text": CUT_RETWEET, "referenced_tweets": [REFERENCE | {"text": WHOLE}]}), RETWEET),
+    "v2 reply": (line({"id": ID, "text": WHOLE, "referenced_tweets": [{"type": "replied_to", "text": "no"}]}), WHOLE),
+    "indented": (json.dumps({"data": [{"id": ID, "text": WHOLE}]}, indent=2), WHOLE),
+    "array": (json.dumps([{"id": int(ID), "text": WHOLE}]), WHOLE),
+    "array, cut off": (json.dumps([{"id": int(ID), "text": WHOLE}, {"id": 1}])[:-4], WHOLE),
+    "half an emoji": (line({"id": ID, "text": "cut \ud83d"}), "cut \ufffd"),
+    "Hydrator CSV": (f'coordinates,id,text\n,{ID},"{WHOLE}"\n,{OTHER},"half', WHOLE),
+    "twarc-csv": (f'id,text\n{ID},"The whole text,\\nwith &amp; in it"\n', WHOLE),
+    "TSV": (f'Tweet_ID\ttext\tfull_text\n{ID}\t{CUT}\t"{WHOLE}"\n', WHOLE),
+    "Parquet": (pd.DataFrame({"id": [int(ID)], "text": [WHOLE]}).to_parquet(), WHOLE),
+}
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_whole_text_is_taken(tmp_path, shape, pack):
+    content, expected = SHAPES[shape]
+    (tmp_path / "dump").write_bytes(pack(content if isinstance(content, bytes) else content.encode()))
+    assert tweets.read_tweets([tmp_path / "dump"], {ID, OTHER})[0] == {ID: expected}
+
+
+def test_noise_is_counted_and_the_whole_text_wins_in_any_order(tmp_path):
+    noisy, whole = tmp_path / "noisy.json", tmp_path / "whole.json.gz"
+    values = [{"id": ID, "text": CUT_RETWEET}, {"id": OTHER, "text": CUT, "truncated": True}, {"id": "7", "text": "x"}]
+    noisy.write_text("".join(map(line, [*values, {"errors": [{}]}])) + 'Rate limit\n\n{"id": "1", "te')
+    whole.write_bytes(gzip.compress(line({"id": ID, "text": RETWEET}).encode())[:-4])
+    for order in ([noisy, whole], [whole, noisy]):
+        texts, counts = tweets.read_tweets(order, {ID, OTHER})
+        assert texts == {ID: RETWEET, OTHER: CUT}
+        kinds = (tweets.MATCHED, tweets.REPEATED, tweets.UNRELATED, tweets.ERRORS, tweets.UNREADABLE, tweets.SHORTENED)
+        assert counts == dict(zip(kinds, (2, 1, 1, 1, 3, 1), strict=True))
+
+
+@pytest.mark.parametrize("damaged", ["9.21192E+17", "921191642844954000", "921191642844955000", str(int(float(ID)))])
+def test_damaged_ids_are_named(tmp_path, damaged):
+    (tmp_path / "a.csv").write_text(f"id,text\n{damaged},x\n{OTHER},y\n")
+    with pytest.raises(StanceEvalError, match=r"a\.csv.*spreadsheet"):
+        tweets.read_tweets([tmp_path / "a.csv"], {ID, OTHER})
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [("id,text\n1,x\n", "No tweet in"), (f"{ID}\n", "needs an `id` column")]
+)
+def test_useless_files(tmp_path, content, message):
+    (tmp_path / "a.csv").write_text(content)
+    with pytest.raises(StanceEvalError, match=message):
+        tweets.read_tweets([tmp_path / "a.csv"], {ID})
+
+
+def test_hydrated_climate(built, made_up_sources, tmp_path, cli):
+    stance_eval.build("climate", sources=made_up_sources, out=tmp_path / "ids")
+    ids, rows = (
+        pd.concat(f["validation"] for f in configs(d, "climate")).set_index("id") for d in (tmp_path / "ids", built)
+    )
+    assert rows["fold"].equals(ids["fold"][rows.index])
+    assert cli("missing", "--dataset", built).split() == made_up.climate()["id"][-20:].tolist()
+    tagged = rows[rows["text"].str.contains("#ClimateHoax|#ActOnClimate")]
+    assert len(tagged) and not tagged["clean_text"].str.contains("Climate Hoax|Act On Climate").any()
+    dump = made_up.write_lines(tmp_path / "few.json", made_up.tweets()[:3])
+    assert "only 3 rows with text" in cli(
+        "build", "--tweets", dump, "--sources", made_up_sources, "--out", tmp_path / "ids", fails=True
+    )

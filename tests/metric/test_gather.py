@@ -1,0 +1,72 @@
+import json
+import subprocess
+import sys
+
+import evaluate
+import numpy as np
+import pytest
+
+import stance_eval
+
+WORKER = """
+import json, sys
+import evaluate, numpy as np
+path, cache, job, rank, seed = sys.argv[1:]
+metric = evaluate.load(path, cache_dir=cache, num_process=2, process_id=int(rank), experiment_id=job or None, timeout=60)
+print("ready", flush=True)
+sys.stdin.readline()
+for turn in range(2):
+    guess, gold, groups = np.random.default_rng(int(seed) + turn).integers(0, [[3], [3], [50]], (3, 101))[:, int(rank)::2]
+    metric.add_batch(predictions=guess, references=gold, groups=groups)
+    print(json.dumps(metric.compute(confidence=0.9)), flush=True)
+"""
+
+
+@pytest.fixture
+def start(tmp_path):
+    workers = []
+
+    def begin(job, rank, seed):
+        command = [sys.executable, "-c", WORKER, stance_eval.METRIC, str(tmp_path), job, str(rank), str(seed)]
+        workers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True))
+        assert workers[-1].stdout.readline() == "ready\n"
+        return workers[-1]
+
+    yield begin
+    for worker in workers:
+        worker.kill()
+        worker.communicate()
+
+
+def go(*workers):
+    for worker in workers:
+        worker.stdin.write("\n")
+        worker.stdin.flush()
+
+
+def test_parallel_jobs_each_get_their_own_rows_twice_over(start, metric):
+    jobs = {seed: [start(job, rank, seed) for rank in range(2)] for job, seed in (("", 0), ("other", 10))}
+    go(*jobs[0], *jobs[10])
+    for seed, (main, helper) in jobs.items():
+        for turn in range(2):
+            guess, gold, groups = np.random.default_rng(seed + turn).integers(0, [[3], [3], [50]], (3, 101))
+            expected = metric.compute(predictions=guess, references=gold, groups=groups, confidence=0.9)
+            assert json.loads(main.stdout.readline()) == pytest.approx(expected)
+            assert helper.stdout.readline() == "null\n"
+
+
+def test_lookalike_jobs_are_refused_and_killed_ones_ignored(start, tmp_path):
+    one, other = start("job", 1, 0), start("job", 1, 0)
+    main = evaluate.load(stance_eval.METRIC, cache_dir=str(tmp_path), num_process=2, experiment_id="job", timeout=0.3)
+    main.add_batch(predictions=[0], references=[0])
+    go(one, other)
+    while len(list(tmp_path.rglob("*.counts"))) < 2:
+        assert one.poll() is None
+    with pytest.raises(ValueError, match="two jobs look alike"):
+        main.compute()
+    for worker in (one, other):
+        worker.kill()
+        worker.wait()
+    with pytest.raises(ValueError, match=r"waited 0\.3 s"):
+        main.compute()
+    assert len(main) == 1

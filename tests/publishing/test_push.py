@@ -1,0 +1,208 @@
+import io
+import re
+import shutil
+import sys
+import textwrap
+
+import pandas as pd
+import pytest
+import yaml
+
+import stance_eval
+
+from .. import made_up
+from ..conftest import ROOT, run
+from .hub import READ_TOKEN, TOKEN, Hub
+
+DATASET, SPACE = ("dataset", "me/stance-eval"), ("space", "me/stance_f1")
+
+
+@pytest.fixture
+def hub():
+    with Hub() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def push(hub, built):
+    """Run push.py, and return all that it printed."""
+
+    def call(*options, namespace="me", dataset=built, token=TOKEN, fails=False):
+        command = (sys.executable, ROOT / "push.py", namespace, "--dataset", dataset, *options)
+        done = run(*command, env={"HF_ENDPOINT": hub.url, "HF_TOKEN": token}, check=False)
+        output = done.stderr + done.stdout
+        assert done.returncode == fails and "Traceback" not in output and "_secret" not in output, output
+        return output
+
+    return call
+
+
+@pytest.fixture
+def colleague(hub, bare_python, tmp_path_factory):
+    """Run a program with empty caches, where only datasets and evaluate are installed."""
+
+    def call(program, token="", check=True):
+        home = tmp_path_factory.mktemp("colleague")
+        env = {"HF_ENDPOINT": hub.url, "HF_HOME": str(home), "HF_TOKEN": token}
+        prelude = "import datasets, evaluate\ndatasets.config.USE_PARQUET_EXPORT = False\n"
+        return run(bare_python, "-c", prelude + program, env=env, cwd=home, check=check)
+
+    return call
+
+
+def examples(repo):
+    return "\n".join(re.findall(r"```python\n(.*?)```", repo.files["README.md"].decode(), re.DOTALL))
+
+
+def test_first_push_repeat_and_update(hub, push, colleague, built, tmp_path):
+    printed = push()
+    data, space = hub.repos[DATASET], hub.repos[SPACE]
+    assert data.private and space.private and "private: only me" in printed
+    assert [(len(repo.commits), repo.tags) for repo in (data, space)] == [
+        (2, {"v1": repo.head}) for repo in (data, space)
+    ]
+    assert not [path for path in data.files if path.endswith(".py")]
+    assert f"version {stance_eval.__version__} of the loading script" in data.files["README.md"].decode()
+    metadata = yaml.safe_load(data.files["README.md"].split(b"---\n")[1])
+    assert {"task_categories", "language", "size_categories", "tags"} <= set(metadata)
+    assert sum(config.get("default", False) for config in metadata["configs"]) == 1
+    assert b"<table>" in space.files["index.html"] and b"me/stance_f1" in space.files["index.html"]
+
+    lines = textwrap.dedent(printed[printed.index("    import datasets") :])
+    colleague(f"{lines}\n{examples(data)}\n{examples(space)}", READ_TOKEN)
+    for load in ('datasets.load_dataset("me/stance-eval")', 'evaluate.load("me/stance_f1")'):
+        assert colleague(load, check=False).returncode
+
+    hub.requests.clear()
+    assert "Unchanged; tagged v1" in push() and not hub.writes
+
+    data.commit(data.files | {"NOTES.md": b"mine", "fixed/notes.txt": b"mine"})
+    stance_eval.build(file=made_up.fixed_split()[:100], name="fixed", out=tmp_path / "other")
+    push(dataset=tmp_path / "other")
+    ours = {"README.md", "stance-eval.json", "fixed/train.parquet", "fixed/test.parquet"}
+    assert set(data.files) == ours | {".gitattributes", "NOTES.md", "fixed/notes.txt"}
+    assert (len(data.commits), list(data.tags), list(space.tags)) == (4, ["v1", "v2"], ["v1"])
+    sizes = (
+        "print([len(datasets.load_dataset('me/stance-eval', 'fixed', revision=r)['test']) for r in ('v1', 'v2', None)])"
+    )
+    assert colleague(sizes, TOKEN).stdout == "[67, 20, 20]\n"
+
+
+def test_a_public_push_holds_no_text(hub, push, colleague):
+    assert "climate (the columns text, clean_text, input); fixed (all of it)" in push("--public")
+    data = hub.repos[DATASET]
+    assert not data.private and not hub.repos[SPACE].private
+    tables = [pd.read_parquet(io.BytesIO(content)) for content in hub.objects.values()]
+    assert len(tables) == 10
+    assert {" ".join(table) for table in tables} == {"id target topics stance sentiment group fold is_dev is_copy"}
+    everything = "".join(table.to_csv() for table in tables) + repr([repo.commits for repo in hub.repos.values()])
+    assert not [text for text in made_up.sample()["text"] if text[:25] in everything]
+    assert (
+        b"stance-eval build climate --tweets" in data.files["README.md"] and b"`fixed`" not in data.files["README.md"]
+    )
+    assert "f1_favor_against" in colleague(examples(data)).stdout
+
+    hub.requests.clear()
+    assert "already public" in push(fails=True) and not hub.writes
+    push("--public", "--may-share", "fixed")
+    assert "text" in pd.read_parquet(io.BytesIO(data.files["fixed/test.parquet"]))
+    assert not [path for path in data.files if path.startswith("sample")]
+
+
+def test_a_private_repo_goes_public_only_if_its_history_may(hub, push, built, made_up_sources, tmp_path):
+    push()
+    stance_eval.build("climate", sources=made_up_sources, out=tmp_path / "ids")
+    push(dataset=tmp_path / "ids")  # the head is now harmless, and the history is not
+    hub.requests.clear()
+    assert "history holds text or labels of climate, fixed, sample" in push("--public", fails=True)
+    assert not hub.writes and all(repo.private for repo in hub.repos.values())
+    shared = [word for name in ("climate", "fixed", "sample") for word in ("--may-share", name)]
+    assert push("--public", *shared).count("made public") == 2
+    assert not any(repo.private for repo in hub.repos.values())
+
+
+def test_other_peoples_files_stop_what_would_harm_them(hub, push):
+    data = hub.create(*DATASET, private=True)
+    start = data.files
+    for path, options, message in (
+        ("stance-eval.py", [], "datasets refuses"),
+        ("fixed/test.parquet", [], "which no push wrote"),
+        (None, ["--public"], "history holds stance-eval.py"),
+    ):
+        data.commit(start | ({path: b"theirs"} if path else {}))
+        assert message in push(*options, fails=True)
+    assert not hub.writes
+
+
+def test_either_alone_under_other_names(hub, push, colleague):
+    push("--only", "metric", "--metric-name", "my-f1", "--public", namespace="lab")
+    assert list(hub.repos) == [("space", "lab/my-f1")]
+    colleague(examples(hub.repos["space", "lab/my-f1"]))
+    push("--only", "dataset", "--dataset-name", "mine", "--metric-name", "my-f1", namespace="lab")
+    assert list(hub.repos)[1:] == [("dataset", "lab/mine")]
+    assert 'evaluate.load("lab/my-f1"' in examples(hub.repos["dataset", "lab/mine"])
+
+
+def test_a_dry_run_needs_no_token_or_network(hub, push):
+    listing = push("--dry-run", "--public", token="")
+    assert re.search(r"climate/fold0/train.parquet +[\d,]+", listing) and "Withheld: climate" in listing
+    assert "public: anyone" in listing and not hub.requests
+
+
+def test_bad_tokens_and_namespaces_are_caught_first(hub, push):
+    for token, namespace, message in (
+        ("", "me", "no Hub token"),
+        ("hf_wrong_secret", "me", "HTTP 401"),
+        (READ_TOKEN, "me", "read-only"),
+        (TOKEN, "stranger", "not to stranger"),
+    ):
+        assert message in push("--only", "metric", token=token, namespace=namespace, fails=True)
+    assert not hub.writes
+
+
+def test_bad_requests_are_caught_without_the_hub(built, tmp_path):
+    damaged = shutil.copytree(built, tmp_path / "damaged")
+    (damaged / "fixed/test.parquet").write_text("edited")
+    for options, message in (
+        ({"dataset": damaged}, "not as it was built"),
+        ({"dataset": tmp_path}, "not a built dataset"),
+        ({"dataset_name": "a b"}, "cannot name a repo"),
+        ({"metric_name": "scores"}, "could not load a metric named"),
+        ({"may_share": "fixed"}, "adds to what --public uploads"),
+        ({"may_share": "fxd", "public": True}, "no such corpus"),
+    ):
+        with pytest.raises(stance_eval.StanceEvalError, match=message):
+            stance_eval.push("me", **{"dataset": built, "dry_run": True} | options)
+
+
+def test_each_failure_says_what_landed_and_a_rerun_finishes(hub, push, built):
+    for fault, says, commits in (
+        (
+            ("repos/create", 403),
+            "HTTP 403.*stance_f1: not confirmed: creating it.*stance-eval: nothing was uploaded",
+            [],
+        ),
+        (("spaces.*/tag/", 429), "HTTP 429.*stance_f1: created; committed.*not confirmed: the tag", [2]),
+        (
+            ("datasets.*/commit/", 503),
+            "HTTP 503.*stance_f1: unchanged; tagged v1.*created; not confirmed: the commit",
+            [2, 1],
+        ),
+        (("datasets.*/commit/", "cut"), "stance-eval: not confirmed: the commit", [2, 1]),
+        (("datasets.*/commit/", "cut after"), "stance-eval: not confirmed: the commit", [2, 2]),
+    ):
+        hub.faults = [fault]
+        assert re.search(f"{says}.*Run the same command again", push(fails=True), re.DOTALL)
+        assert [len(repo.commits) for repo in hub.repos.values()] == commits
+    push()
+    assert [(len(repo.commits), repo.tags) for repo in hub.repos.values()] == [
+        (2, {"v1": r.head}) for r in hub.repos.values()
+    ]
+
+
+def test_passing_faults_during_the_upload_are_ridden_out(hub, push, built):
+    hub.faults = [("PUT /objects", "cut"), ("PUT /objects", 500), ("preupload", 429)]
+    push("--only", "dataset")
+    assert not hub.faults
+    assert hub.repos[DATASET].files["fixed/test.parquet"] == (built / "fixed/test.parquet").read_bytes()
