@@ -85,6 +85,14 @@ def built(tmp_path_factory):
     return out
 
 
+@pytest.fixture(scope="session")
+def easy_dataset(tmp_path_factory):
+    """`easy` with a test split, and the same rows in folds as `folded`."""
+    out = tmp_path_factory.mktemp("easy") / "dataset"
+    stance_eval.build(file=made_up.easy(), name="easy", out=out)
+    return stance_eval.build(file=made_up.easy(), name="folded", split_column="", target_column="", out=out).folder
+
+
 @pytest.fixture
 def made_up_sources(tmp_path, monkeypatch):
     return made_up.sources(tmp_path, monkeypatch)

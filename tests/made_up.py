@@ -28,6 +28,13 @@ def fixed_split():
     )
 
 
+def easy():
+    """Each text ends in a word that gives its class away, so that a few steps are enough to learn."""
+    rows = fixed_split()
+    sign = rows["stance"].map({"in favor": " planet", "against": " hoax", "neutral": " tonight"})
+    return rows.assign(id="=" + rows["id"], text=rows["text"].str[:45] + sign + sign)
+
+
 def climate():
     rows = sample().query("stance != 'neutral'").reset_index(drop=True)
     return rows.assign(id=[str(921191642844954624 + 7_777_777_777_771 * n) for n in rows.index])

@@ -182,7 +182,10 @@ def _from_workbook(file: IO[bytes], name: str, known: set[str]) -> Table:
 
     try:
         book = CalamineWorkbook.from_filelike(file)
-        sheets = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in book.sheet_names}
+        sheets = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+            for title in book.sheet_names
+        }
     except CalamineError as error:
         raise StanceEvalError(f"Cannot read {name} as a workbook: {error}. If it is a zip file, unpack it.") from None
     filled = {

@@ -15,20 +15,11 @@ from stance_eval.baselines.voting import majority
 from .. import made_up
 
 QUICK = {"epochs": 6, "rate": 0.005, "runs": 1}
-SIGNS = {"in favor": "planet", "against": "hoax", "neutral": "tonight"}
 
 
-@pytest.fixture(scope="module")
-def easy(tmp_path_factory):
-    """The sample with a word that gives each row's class away, so that a few steps are enough to learn."""
-    rows = made_up.fixed_split()
-    rows["text"] = [
-        f"{text[:45]} {SIGNS[stance]} {SIGNS[stance]}"
-        for text, stance in zip(rows["text"], rows["stance"], strict=True)
-    ]
-    rows["id"] = "=" + rows["id"]
-    folder = stance_eval.build(file=rows, name="easy", out=tmp_path_factory.mktemp("easy") / "dataset").folder
-    return {"dataset": folder, "corpus": "easy"}
+@pytest.fixture
+def easy(easy_dataset):
+    return {"dataset": easy_dataset, "corpus": "easy"}
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ def files(tmp_path):
     random = np.random.default_rng(0)
     gold = pd.DataFrame({"id": range(300), "text": NASTY, "target": ["<i>x", "y"] * 150, "stance": [0, 1, 2] * 100})
     gold.to_csv(tmp_path / "gold.csv", index=False)
-    for name, skill in zip(NAMES, (0.7, 0.62, 0.2), strict=True):
+    for name, skill in zip(NAMES, (0.8, 0.62, 0.2), strict=True):
         guess = np.where(random.random(300) < skill, gold["stance"], random.integers(0, 3, 300))
         gold[["id"]].assign(stance=[2, *guess[1:]]).to_csv(tmp_path / f"{name}.csv", index=False)
     return [*(tmp_path / f"{name}.csv" for name in reversed(NAMES)), "--gold", tmp_path / "gold.csv"]

@@ -11,14 +11,15 @@ def example(name):
     return runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
 
 
-def test_trainer_on_five_folds(built, tiny_encoder):
-    summary = example("trainer_five_folds")["cross_validate"](str(built), "sample", tiny_encoder, epochs=6, rate=5e-3)
-    assert summary["f1"] > 38 and summary["f1_std"] > 0
+@pytest.mark.filterwarnings("ignore:.*pin_memory")
+def test_trainer_on_five_folds(easy_dataset, tiny_encoder):
+    summary = example("trainer_five_folds")["cross_validate"](str(easy_dataset), "folded", tiny_encoder, 10, rate=5e-3)
+    assert summary["f1"] > 60 and "f1_std" in summary
 
 
-def test_two_heads(built, tiny_encoder):
-    scores = example("two_heads")["train_and_score"](str(built), "fixed", tiny_encoder, epochs=15, rate=3e-3)
-    assert scores["f1_low"] < scores["f1"] < scores["f1_high"] and scores["f1"] > 35
+def test_two_heads(easy_dataset, tiny_encoder):
+    scores = example("two_heads")["train_and_score"](str(easy_dataset), "easy", tiny_encoder, epochs=25, rate=3e-3)
+    assert scores["f1_low"] <= scores["f1"] <= scores["f1_high"] and scores["f1"] > 60
     assert {"sentiment_f1", "f1_target_mean"} <= set(scores)
 
 

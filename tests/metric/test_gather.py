@@ -12,11 +12,12 @@ WORKER = """
 import json, sys
 import evaluate, numpy as np
 path, cache, job, rank, seed = sys.argv[1:]
-metric = evaluate.load(path, cache_dir=cache, num_process=2, process_id=int(rank), experiment_id=job or None, timeout=60)
+metric = evaluate.load(path, cache_dir=cache, num_process=2, process_id=int(rank), experiment_id=job or None)
 print("ready", flush=True)
 sys.stdin.readline()
 for turn in range(2):
-    guess, gold, groups = np.random.default_rng(int(seed) + turn).integers(0, [[3], [3], [50]], (3, 101))[:, int(rank)::2]
+    rows = np.random.default_rng(int(seed) + turn).integers(0, [[3], [3], [50]], (3, 101))
+    guess, gold, groups = rows[:, int(rank)::2]
     metric.add_batch(predictions=guess, references=gold, groups=groups)
     print(json.dumps(metric.compute(confidence=0.9)), flush=True)
 """
