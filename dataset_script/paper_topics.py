@@ -7,7 +7,9 @@ import numpy as np
 from .embeddings import LENGTH
 from .errors import StanceEvalError
 from .folds import SEED
+from .progress import note
 from .topics import CLOSEST, MIN_TEXTS, TooLittleText, Topics
+from .words import Occurrences
 
 
 def check_installed() -> None:
@@ -15,11 +17,12 @@ def check_installed() -> None:
         raise StanceEvalError('The paper protocol needs BERTopic. In the checkout, run: pip install ".[paper]"')
 
 
-def fit_paper_topics(vectors: np.ndarray, words: list[list[str]], fitted: np.ndarray) -> Topics:
+def fit_paper_topics(vectors: np.ndarray, found: Occurrences, fitted: np.ndarray) -> Topics:
     """BERTopic with its default settings but for a fixed seed. `fitted` lists the rows that have text."""
-    documents = [" ".join(words[row]) for row in fitted]
+    documents = [" ".join(found.words[numbers]) for numbers in found.matrix[fitted].tolil().rows]
     if (with_words := sum(map(bool, documents))) < MIN_TEXTS:
         raise TooLittleText(f"topics need {MIN_TEXTS} texts with words in them, and there are {with_words}")
+    note("Fitting BERTopic")
     from bertopic import BERTopic
 
     # Unless it is told that the language is not English, BERTopic drops every accented letter.

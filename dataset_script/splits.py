@@ -9,20 +9,14 @@ import pandas as pd
 
 from metric_script.labels import STANCE
 
-from .corpus import NO_SENTIMENT, Corpus
-from .embeddings import embed
+from .corpus import Corpus
 from .errors import StanceEvalError
+from .features import Features, prepare
 from .folds import FOLDS, deal, dev_rows, oversample
 from .paper_topics import check_installed, fit_paper_topics
 from .progress import note
 from .recipe import Recipe
-from .sentiment import vote
-from .text import clean, strip
 from .topics import TooLittleText, Topics, fit_topics
-from .twins import twin_groups
-from .words import occurrences, topic_words
-
-TopicModel = Callable[[np.ndarray], Topics]  # from a config's training rows
 
 
 @dataclass(frozen=True)
@@ -51,7 +45,7 @@ def make_configs(corpus: Corpus, recipe: Recipe, only: str | None = None) -> Ite
     if not strict and "text" in corpus.rows:
         check_installed()
 
-    rows, stripped = _prepare(corpus, strict)
+    rows, features = prepare(corpus, strict, recipe.sources.folder)
     stance, target = rows["stance"].to_numpy(), pd.factorize(rows["target"], sort=True)[0]
     unit = rows["group"].to_numpy() if strict else np.arange(len(rows))  # what must not be torn apart
     if "split" in rows:
@@ -62,7 +56,7 @@ def make_configs(corpus: Corpus, recipe: Recipe, only: str | None = None) -> Ite
             rows["fold"] = deal(stance, target, unit, FOLDS)
         parts = [{"validation": (rows["fold"] == fold).to_numpy()} for fold in range(FOLDS)]
 
-    topic_model = cache(lambda: _topic_model(rows, stripped, corpus, recipe))
+    topic_model = _topic_model(features, unit, strict) if features else None
     for name, held_out in zip(names, parts, strict=True):
         if only not in (None, name):
             continue
@@ -84,27 +78,11 @@ def make_configs(corpus: Corpus, recipe: Recipe, only: str | None = None) -> Ite
 
         topics, no_topics = None, ""
         try:
-            topics = topic_model()(train) if stripped else None
+            topics = topic_model(train) if topic_model else None
         except TooLittleText as reason:
             no_topics = str(reason)
         note(f"Writing {name}")
         yield Config(name, rows, splits, int((~outside).sum()) - len(train), topics, no_topics)
-
-
-def _prepare(corpus: Corpus, strict: bool) -> tuple[pd.DataFrame, list[str]]:
-    """The rows with `clean_text`, `sentiment` and `group` filled in, and their stripped texts."""
-    if "text" not in corpus.rows:
-        return corpus.rows.assign(group=np.arange(len(corpus.rows))), []
-    rows = corpus.rows.dropna(subset="text").reset_index(drop=True)
-    note(f"Cleaning {len(rows):,} texts")
-    stripped = list(map(cache(strip), rows["text"].tolist()))
-    hidden = corpus.label_hashtags if strict else ()
-    rows["clean_text"] = cleaned = list(map(cache(lambda text: clean(text, hidden)), stripped))
-    # Texts that differ only in a hidden hashtag are the same to a model.
-    rows["group"] = twin_groups(stripped, cleaned) if hidden else twin_groups(stripped)
-    if (unknown := rows["sentiment"] == NO_SENTIMENT).any():
-        rows.loc[unknown, "sentiment"] = vote(rows.loc[unknown, "clean_text"].tolist())
-    return rows, stripped
 
 
 def _check_classes(name: str, stance: np.ndarray, unit: np.ndarray) -> None:
@@ -119,22 +97,15 @@ def _check_classes(name: str, stance: np.ndarray, unit: np.ndarray) -> None:
             )
 
 
-def _topic_model(rows: pd.DataFrame, stripped: list[str], corpus: Corpus, recipe: Recipe) -> TopicModel:
-    words = (topic_words(text, corpus.label_hashtags) for text in stripped)
-    hidden_already = recipe.protocol == "strict" or not corpus.label_hashtags
-    texts = rows["clean_text"].tolist() if hidden_already else [clean(s, corpus.label_hashtags) for s in stripped]
-    has_text = np.array(list(map(bool, texts)))
-    vectors = embed(texts, recipe.sources.folder)
-    if recipe.protocol == "paper":
-        note("Fitting BERTopic")
-        every_word = list(words)
-        fit_once = cache(lambda: fit_paper_topics(vectors, every_word, np.flatnonzero(has_text)))
+def _topic_model(features: Features, group: np.ndarray, strict: bool) -> Callable[[np.ndarray], Topics]:
+    """From a config's training rows to its topics."""
+    if not strict:
+        fit_once = cache(lambda: fit_paper_topics(features.vectors, features.words, np.flatnonzero(features.has_text)))
         return lambda train: fit_once()
 
-    found, group = occurrences(words), rows["group"].to_numpy()
-
     def fit(train: np.ndarray) -> Topics:
-        train = train[has_text[train]]
-        return fit_topics(vectors, found, np.sort(train[np.unique(group[train], return_index=True)[1]]))
+        train = train[features.has_text[train]]
+        one_per_group = np.sort(train[np.unique(group[train], return_index=True)[1]])
+        return fit_topics(features.vectors, features.words, one_per_group)
 
     return fit

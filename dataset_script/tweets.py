@@ -160,7 +160,7 @@ def _from_parquet(file: IO[bytes], path: Path) -> Iterator[Record]:
 
 
 def _from_delimited(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[str]) -> Iterator[Record]:
-    header, rows = open_delimited(file, ID_NAMES + TEXT_NAMES, encoding, errors="replace")
+    header, _, _, rows = open_delimited(file, ID_NAMES + TEXT_NAMES, encoding, errors="replace")
     key, *texts = _columns(header, path, every_text=True)
     width = len(header or ())
     while True:

@@ -2,12 +2,12 @@
 
 from array import array
 from collections.abc import Collection, Iterable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import regex
 from scipy.sparse import csr_array
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from .text import clean
 
@@ -15,7 +15,6 @@ from .text import clean
 _CHATTER = """amp retweet http https www com html semst did does doing don dont doesnt didnt isnt arent wasnt wont cant
 ive youre theyre thats whats hes shes lets ain aint just like got gets getting going gonna wanna gotta really actually
 yes yeah lol lmao smh omg let say says said saying make makes know think want way thing things ppl bro guys yall"""
-STOP_WORDS = ENGLISH_STOP_WORDS | frozenset(_CHATTER.split())
 
 _WORD = regex.compile(r"(?<![\w'])'?(\p{L}[\p{L}\p{M}]{2,29})(?:'s|')?(?![\w…]|'\w)")
 
@@ -25,9 +24,16 @@ class Occurrences(NamedTuple):
     words: np.ndarray  # in alphabetical order, so that no tie is settled by a held-out text
 
 
+@cache
+def _stop_words() -> frozenset[str]:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return ENGLISH_STOP_WORDS | frozenset(_CHATTER.split())
+
+
 def topic_words(stripped: str, hidden_hashtags: Collection[str] = ()) -> list[str]:
     text = clean(stripped, hidden_hashtags, mentions=False).lower()
-    return [word for word in _WORD.findall(text) if word not in STOP_WORDS]
+    return [word for word in _WORD.findall(text) if word not in _stop_words()]
 
 
 def occurrences(texts: Iterable[list[str]]) -> Occurrences:

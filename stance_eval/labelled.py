@@ -1,8 +1,6 @@
-"""Read files of predictions or gold labels, and line predictions up with gold rows."""
+"""Read files of predictions or gold labels."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -13,6 +11,7 @@ import numpy as np
 from dataset_script.errors import StanceEvalError
 from dataset_script.reading.classes import read_classes
 from dataset_script.reading.table import USUAL_NAMES, Table, read_table
+from metric_script.columns import Column, factorize
 from metric_script.labels import SENTIMENT, STANCE, Labels, encode
 
 PREDICTED = ("prediction", "predictions", "predicted", "pred", "preds", "ypred", "predictedstance", "predictedlabel")
@@ -25,7 +24,6 @@ WITHOUT_HEADER = {  # by the number of columns
     3: ("id", "stance", "sentiment"),
     4: ("id", "target", "text", "stance"),  # SemEval's
 }
-_FORMULA = re.compile(r"^'*(?=[-=+@])")
 
 
 @dataclass(frozen=True)
@@ -47,14 +45,10 @@ class Labelled:
     stance: np.ndarray
     columns: dict[str, Callable[[], Any]]
     parts: list[int]  # each file's number of rows
+    packed_ids: Any = None  # in Arrow, for a large file
 
     def get(self, role: str) -> Any:
         return self.columns[role]() if role in self.columns else None
-
-
-def as_spreadsheet_text(key: str) -> str:
-    """An ID that a spreadsheet will not run as a formula. `align` takes it for the ID itself."""
-    return _FORMULA.sub("'", key)
 
 
 def files_of(source: Any) -> list[Any]:
@@ -116,14 +110,20 @@ def _read_table(source: Any, reading: Reading, gold: bool, two_class: bool) -> L
 
         return read
 
-    cells = table.column(found["stance"])
-    if (gold or two_class) and not reading.labels and {cell.removesuffix(".0") for cell in {*cells}} == {"0", "1"}:
+    cells = table.any_column(found["stance"])
+    if (
+        (gold or two_class)
+        and not reading.labels
+        and {cell.removesuffix(".0") for cell in factorize(cells)[1]} == {"0", "1"}
+    ):
         raise StanceEvalError(
             f"{table.name} has only the labels 0 and 1, which would mean neutral and against here. "
             "Say what they mean, as in --label 0=against --label 1=favor."
         )
     stance = _classes(table, cells, STANCE, reading)
-    return Labelled(table.name, stance, {role: column(role) for role in found if role != "stance"}, [len(stance)])
+    columns = {role: column(role) for role in found if role != "stance"}
+    packed_ids = table.packed[found["id"]] if table.packed and "id" in found else None
+    return Labelled(table.name, stance, columns, [len(stance)], packed_ids)
 
 
 def _find_columns(table: Table, reading: Reading, gold: bool) -> dict[str, int]:
@@ -142,7 +142,7 @@ def _find_columns(table: Table, reading: Reading, gold: bool) -> dict[str, int]:
     return {role: position for role, position in found.items() if position is not None}
 
 
-def _classes(table: Table, cells: list[str], labels: Labels, reading: Reading) -> np.ndarray:
+def _classes(table: Table, cells: Column, labels: Labels, reading: Reading) -> np.ndarray:
     usual = {str(code): name for code, name in enumerate(labels.names)} | {"unknown": "neutral"}  # as SemEval's scorer
     given = usual | dict(reading.labels)
     classes = read_classes(table, cells, labels, given, "--label", reading.lenient)
@@ -151,48 +151,3 @@ def _classes(table: Table, cells: list[str], labels: Labels, reading: Reading) -
             f"{table.place(int(classes.argmin()))}: the {labels.task} is empty, and every row needs one."
         )
     return classes
-
-
-def align(predictions: Labelled, gold: Labelled, by_position: bool) -> np.ndarray | slice:
-    """For each gold row, the row that predicts it."""
-    if not by_position and "id" in predictions.columns and "id" in gold.columns:
-        return _join(predictions.get("id"), gold.get("id"), predictions.name, gold.name)
-    sizes = (predictions.parts, gold.parts)
-    if sum(sizes[0]) != sum(sizes[1]) or (len(sizes[0]) == len(sizes[1]) and sizes[0] != sizes[1]):
-        found, wanted = (" + ".join(f"{size:,}" for size in parts) for parts in sizes)
-        raise StanceEvalError(f"{predictions.name} has {found} rows, and {gold.name} has {wanted}.")
-    if not by_position and len(gold.parts) > 1 and len(predictions.parts) != len(gold.parts):
-        raise StanceEvalError(
-            f"Without IDs, the order of the rows of {predictions.name} is unclear. Add an id column, give one file for "
-            f"each of the {len(gold.parts)} parts of the gold, or pass --by-position if they stand one after another."
-        )
-    return slice(None)
-
-
-def _join(ids: list[str], wanted: list[str], name: str, gold_name: str) -> np.ndarray | slice:
-    if ids == wanted and len(set(ids)) == len(ids):
-        return slice(None)
-    if len(ids) == len(wanted):
-        row_of = dict(zip(ids, range(len(ids)), strict=True))
-        rows = np.fromiter(map(row_of.get, wanted, [-1] * len(ids)), np.intp, len(ids))
-        if rows.min() >= 0 and np.bincount(rows).max() == 1:
-            return rows
-    if (plain := [_FORMULA.sub("", key) for key in ids]) != ids:
-        return _join(plain, wanted, name, gold_name)
-
-    has, needs = Counter(ids), Counter(wanted)
-    faults = {
-        "missing": [key for key in needs if key not in has],
-        "not in the gold": [key for key in has if key not in needs],
-        "repeated": [key for key, count in has.items() if count > 1],
-        "repeated in the gold": [key for key, count in needs.items() if count > 1],
-    }
-    listing = "; ".join(f"{len(keys):,} {fault} ({_examples(keys)})" for fault, keys in faults.items() if keys)
-    raise StanceEvalError(
-        f"The IDs of {name} do not match those of {gold_name}: {listing}. "
-        "If the IDs mean nothing and the rows are in the same order, pass --by-position."
-    )
-
-
-def _examples(keys: Sequence[str]) -> str:
-    return ", ".join(repr(key[:40]) for key in keys[:3]) + (", ..." if len(keys) > 3 else "")

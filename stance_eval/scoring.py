@@ -15,8 +15,9 @@ from metric_script.resampling import SEED
 from metric_script.scores import all_scores, fold_scores, scorer
 from metric_script.significance import RESAMPLES, check_settings, intervals
 
+from .aligning import align
 from .gold import Gold, gold_from_dataset, gold_from_files
-from .labelled import Reading, align, read_labelled
+from .labelled import Reading, read_labelled
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,10 @@
 """Turn a column of a user's table into class integers."""
 
-from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
 
-from metric_script.columns import factorize
+from metric_script.columns import Column, factorize
 from metric_script.labels import INVALID, Labels
 
 from ..errors import StanceEvalError
@@ -16,7 +15,7 @@ BLANK, SKIPPED = -1, -2
 
 
 def read_classes(
-    table: Table, cells: list[str], labels: Labels, given: Mapping[str, str], option: str, lenient: bool = False
+    table: Table, cells: Column, labels: Labels, given: Mapping[str, str], option: str, lenient: bool = False
 ) -> np.ndarray:
     """Classes by spelling or by what the user has `given` with `option`. A number alone is never taken for a class."""
     mapped = {_value(value): SKIPPED if word.lower() == SKIP else labels.read(word) for value, word in given.items()}
@@ -26,12 +25,12 @@ def read_classes(
     codes, distinct = factorize(cells)
     read = labels.read_answer if lenient else labels.read
     classes = [mapped.get(_value(cell), read(cell) if cell or lenient else BLANK) for cell in distinct]
-    unknown = [cell for cell, code in zip(distinct, classes, strict=True) if code == INVALID]
+    unknown = [code for code, label in enumerate(classes) if label == INVALID]
     if unknown and not lenient:
-        counts = Counter(cells)
-        shown = ", ".join(f"{cell[:40]!r} ({counts[cell]:,} rows)" for cell in sorted(unknown)[:10])
+        counts, place = np.bincount(codes), table.place(int(np.argmax(codes == unknown[0])))
+        shown = ", ".join(f"{distinct[code][:40]!r} ({counts[code]:,} rows)" for code in unknown[:10])
         raise StanceEvalError(
-            f"{table.place(cells.index(unknown[0]))}: cannot tell what these {labels.task} values mean: {shown}"
+            f"{place}: cannot tell what these {labels.task} values mean: {shown}"
             f"{' and more' if len(unknown) > 10 else ''}. Say so for each with {option} VALUE=CLASS, where CLASS is "
             f"one of {', '.join(map(repr, labels.names))}."
         )

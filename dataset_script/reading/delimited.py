@@ -18,6 +18,8 @@ _WELL_QUOTED = re.compile(r'"(?:[^"]|"")*+"\s*')
 
 class Layout(NamedTuple):
     header: list[str] | None
+    above: int  # lines, the header included
+    encoding: str
     rows: Any  # a csv.reader that stands at the first row below the header
 
 
@@ -54,11 +56,11 @@ def open_delimited(file: IO[bytes], known: Collection[str], encoding: str | None
     body = io.TextIOWrapper(file, encoding, errors, newline="")
     whole_lines = text.rpartition("\n")[0] if len(sample) == SAMPLE else text
     above = position + 1 if header else 0
-    quoting: Any = csv.QUOTE_NONE if separator == "\t" and _is_unquoted(whole_lines, above) else csv.QUOTE_MINIMAL
+    quote = None if separator == "\t" and _is_unquoted(whole_lines, above) else '"'
     rows = csv.reader(
-        _blank_first(body, above), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+        _blank_first(body, above), delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
     )
-    return Layout(header, rows)
+    return Layout(header, above, encoding, rows)
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -21,6 +21,7 @@ from .json_values import Broken, json_values
 __all__ = ["USUAL_NAMES", "Table", "as_text", "read_table", "squash"]
 
 MAX_BYTES = 2**30
+LARGE = 2**21  # bytes from which Arrow's reader repays its import
 
 # Squashed names. Those in one tuple are equally likely, so a file with two of them is ambiguous; the first wins.
 USUAL_NAMES = {
@@ -42,6 +43,7 @@ class Table:
     cells: Callable[[int], list[Any]]  # a column by position; None where a row ended before it
     places: Sequence[int]
     unit: str  # what `places` counts
+    packed: Sequence[Any] = ()  # the same columns in Arrow, if they were read that way
 
     def __len__(self) -> int:
         return len(self.places)
@@ -58,6 +60,10 @@ class Table:
                 f"{self.place(cells.index(None))}: the row ends before column {position + 1}. "
                 "A text that holds a line break needs double quotes around it."
             ) from None
+
+    def any_column(self, position: int) -> Any:
+        """The column in whichever form is at hand, for code that takes a list or Arrow."""
+        return self.packed[position] if self.packed else self.column(position)
 
     def find(
         self,
@@ -139,8 +145,15 @@ def as_text(value: Any) -> str:
 
 
 def _from_delimited(file: IO[bytes], name: str, known: set[str], encoding: str | None) -> Table:
-    header, rows = open_delimited(file, known, encoding)
+    layout = header, above, _, rows = open_delimited(file, known, encoding)
     width = len(header) if header else 0
+    if len(data := file.read()) >= LARGE:
+        from .large import regular_columns
+
+        if packed := regular_columns(data, layout):
+            places = range(above + 1, above + 1 + len(packed[0]))
+            return Table(name, header, width, lambda at: packed[at].to_pylist(), places, "line", packed)
+    file.seek(0)
     flat: list[Any] = []  # one list for all cells: a million small ones would keep the garbage collector busy
     ends: list[int] = []
     try:

@@ -17,7 +17,7 @@ MODELS: dict[str, dict[str, Any]] = {
     "tan-minus": _RECURRENT,
     "sen": {"preprocess": True, "encoder": _ENTAILMENT},
     "two-step-svm": {"preprocess": True},
-    "bert": {"epochs": 8, "rate": 2e-5, "preprocess": True, "encoder": _BERT},
+    "bert": {"epochs": 5, "rate": 5e-5, "preprocess": True, "encoder": _BERT},
     "sp-mt": {
         "epochs": 20,
         "rate": 1e-4,

@@ -18,7 +18,7 @@ from dataset_script.progress import note
 from dataset_script.sources import Sources
 from metric_script.labels import SENTIMENT, STANCE
 
-from ..labelled import as_spreadsheet_text
+from ..aligning import as_spreadsheet_text
 from . import MODELS, SHARING
 from .task import Task
 

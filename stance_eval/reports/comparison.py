@@ -45,7 +45,7 @@ def pairs_note(comparison: Comparison) -> str:
 
 def published_table(comparison: Comparison) -> Table:
     rows = [
-        [f.system, f"{f.score:g}", f.source, f.not_comparable and f"not comparable: {f.not_comparable}"]
+        [f.system, str(f.score), f.source, f.not_comparable and f"not comparable: {f.not_comparable}"]
         for f in comparison.published
     ]
     return Table(

@@ -80,6 +80,18 @@ def test_rows_that_do_not_match_are_refused(cli, gold, tmp_path, guess, message)
     assert message in cli("score", tmp_path / "p.csv", "--gold", gold, fails=True)
 
 
+def test_large_files_are_joined_too(tmp_path):
+    random, size = np.random.default_rng(0), 120_000
+    gold, guess = (pd.DataFrame({"id": 10**17 + np.arange(size), "stance": random.integers(0, 3, size)}) for _ in "ab")
+    gold.to_csv(tmp_path / "gold.csv", index=False)
+    guess.sample(frac=1, random_state=0).to_csv(tmp_path / "p.csv", index=False)
+    report = stance_eval.score(tmp_path / "p.csv", gold=tmp_path / "gold.csv")
+    assert report.confusion == confusion_matrix(gold["stance"], guess["stance"]).tolist()
+    pd.concat([guess, guess[:1]]).to_csv(tmp_path / "p.csv", index=False)
+    with pytest.raises(stance_eval.StanceEvalError, match="1 repeated"):
+        stance_eval.score(tmp_path / "p.csv", gold=tmp_path / "gold.csv")
+
+
 def test_by_position_and_labels(cli, gold, tmp_path):
     GUESS.assign(ID=range(6), Stance=[1, 1, 0, -1, -1, 0]).to_csv(tmp_path / "p.csv")
     command = ("score", tmp_path / "p.csv", "--gold", gold, "--json", "--label", "1=favor", "--label", "-1=against")

@@ -13,6 +13,15 @@ from dataset_script.errors import StanceEvalError
 from dataset_script.reading import table as table_module
 from dataset_script.reading.table import read_table
 
+
+@pytest.fixture(autouse=True, scope="module", params=["small", "large"])
+def size(request):
+    """Every test runs twice, the second time as if its file were large enough for the quick reader."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(table_module, "LARGE", 0 if request.param == "large" else 2**30)
+        yield request.param
+
+
 HEADER = ["id", "text", "stance"]
 ROWS = [["007", 'She said "no", twice; it’s a café', "None"], ["8", "two\nlines", "NA"], ["9", "naïve | señor", "null"]]
 FRAME = pd.DataFrame(ROWS, columns=HEADER)
@@ -68,6 +77,15 @@ def test_files_as_people_save_them(tmp_path, form):
     assert read(tmp_path / "file.txt", SAVED[form]) == ROWS
 
 
+@pytest.mark.parametrize("extra", ["", ",,\n", "\n", "id,text,stance\n", '3, "c",none\n'])
+def test_a_file_of_one_line_rows(tmp_path, size, extra):
+    rows = read(tmp_path / "a.csv", f'Title\nid,text,stance\n007," a, b ",None\n{extra}2,é,NA\n\n')
+    assert rows == [["007", "a, b", "None"], *[["3", "c", "none"]] * ("3" in extra), ["2", "é", "NA"]]
+    table = read_table(tmp_path / "a.csv", ["text"])
+    assert bool(table.packed) == (size == "large" and not extra)
+    assert table.place(-1).endswith(f"line {4 + bool(extra)}")
+
+
 def test_data_in_memory():
     assert rows_of(read_table(FRAME, [])) == rows_of(read_table(datasets.Dataset.from_pandas(FRAME), [])) == ROWS
     named = datasets.Dataset.from_pandas(FRAME).class_encode_column("stance").select([2, 0])
@@ -84,6 +102,8 @@ cell = st.text(st.sampled_from("ab ,;|\t\"\n\r'é😂"), max_size=12).map(lambda
 
 @given(st.lists(cell, min_size=1, max_size=6), st.sampled_from(",;\t|"), st.sampled_from(["utf-8-sig", "utf-16"]))
 def test_what_csv_writes_is_read_back(tmp_path_factory, texts, separator, encoding):
+    if separator == "\t":  # a text whose lines hold tabs can look exactly like rows with stray quotes
+        texts = [text.replace("\t", " ") if {"\n", "\r"} & {*text} else text for text in texts]
     rows = [[str(number), text, "favor"] for number, text in enumerate(texts)]
     content = delimited([HEADER, *rows], delimiter=separator).encode(encoding)
     assert read(tmp_path_factory.getbasetemp() / "generated.csv", content) == rows
