@@ -33,15 +33,20 @@ def model_files(sources: Path) -> dict[str, Path]:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     folder = cache_folder("models")
+    if isinstance(cached := try_to_load_from_cache(MODEL, name, folder, REVISION), str):
+        return Path(cached)
     try:
+        # Without a network this fails at once, where the download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(MODEL, name, revision=REVISION), timeout=15)
         return Path(hf_hub_download(MODEL, name, revision=REVISION, cache_dir=folder))
     except Exception as error:  # the client lets through the errors of whichever transport it uses
         raise StanceEvalError(
             f"Cannot download {name} of the embedding model {MODEL} ({type(error).__name__}). Without a network, run "
-            "`stance-eval fetch model --out DIR` on a machine that has one, and pass that folder as --sources."
+            "`stance-eval fetch model --out DIR` on a machine that has one, and name that folder in --sources or "
+            "STANCE_EVAL_SOURCES."
         ) from error
 
 

@@ -26,6 +26,8 @@ def locked(folder: Path) -> Iterator[None]:
             f"{folder} is a mount point or holds the working directory, so it cannot be replaced whole. "
             f"Use a folder inside it, such as {folder / 'dataset'}."
         )
+    if folder.exists() and not os.access(folder, os.W_OK):
+        raise StanceEvalError(f"Cannot write to {folder}: it is read-only.")
     lock = FileLock(_beside(folder, "lock"))
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)

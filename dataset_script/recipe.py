@@ -72,7 +72,7 @@ class Recipe:
 
     @cached_property
     def files(self) -> dict[str, Path]:
-        return self.sources.files(self.corpus)
+        return {} if self.own else self.sources.files(self.corpus)
 
     @cached_property
     def checksums(self) -> list[tuple[str, str]]:

@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -45,14 +47,28 @@ def _join(predictions: Labelled, gold: Labelled) -> np.ndarray:
 def _lookups(predictions: Labelled, gold: Labelled) -> Iterator[np.ndarray]:
     """For each gold ID, a row that has it or -1: the quick way if there is one, then plainly, then without quoting."""
     if predictions.packed_ids is not None and gold.packed_ids is not None:
-        import pyarrow.compute as pc
-
-        if not (found := pc.index_in(gold.packed_ids, predictions.packed_ids)).null_count:
-            yield np.from_dlpack(found.combine_chunks())
+        yield from _packed_lookups(predictions.packed_ids, gold.packed_ids)
     ids, wanted = predictions.get("id"), gold.get("id")
     for keys in (ids, (_FORMULA.sub("", key) for key in ids)):
         row_of = dict(zip(keys, range(len(ids)), strict=True))
         yield np.fromiter(map(row_of.get, wanted, repeat(-1)), np.intp, len(wanted))
+
+
+def _packed_lookups(ids: Any, wanted: Any) -> Iterator[np.ndarray]:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    with suppress(pa.ArrowInvalid):  # IDs are mostly numbers, which sort in a third of the time that strings hash
+        numbers = [np.from_dlpack(keys.cast(pa.int64()).combine_chunks()) for keys in (ids, wanted)]
+        own, gold = map(np.argsort, numbers)
+        if len(own) == len(gold) and np.diff(numbers[0][own]).all():  # no ID is repeated
+            rows = np.empty_like(own)
+            rows[gold] = own
+            # pa.array would import pandas.
+            if ids.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows)])).equals(wanted):
+                yield rows
+    if not (found := pc.index_in(wanted, ids)).null_count:
+        yield np.from_dlpack(found.combine_chunks())
 
 
 def _mismatch(ids: list[str], wanted: list[str], name: str, gold_name: str) -> StanceEvalError:

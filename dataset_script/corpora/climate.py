@@ -15,7 +15,7 @@ from ..tweets import read_tweets
 
 ABOUT = About(
     summary="Tweets by climate change believers (in favor) and deniers (against), published as IDs without text.",
-    stance_by="Its authors, by propagating labels from hashtags. Nobody read the tweets to label them.",
+    stance_by="Its authors, by propagating labels from hashtags.",
     sentiment_by="Its authors, by a vote of three lexicon tools.",
     terms="No licence is stated. The authors say that the text may not be shared.",
     flaws=(

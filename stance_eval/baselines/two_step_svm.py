@@ -24,7 +24,8 @@ SUBJECTIVITY = 3  # the first features, and all that the first step sees
 class TwoSteps:
     """As much of an estimator as `tuned` needs."""
 
-    def __init__(self, penalty: float, neutral_weight: float, seed: int) -> None:
+    def __init__(self, setting: tuple[float, float], seed: int) -> None:
+        penalty, neutral_weight = setting
         self.has_stance = LinearSVC(class_weight={0: neutral_weight, 1: 1}, random_state=seed)
         self.side = LinearSVC(C=penalty, tol=0.01, random_state=seed)
 
@@ -73,5 +74,5 @@ def _predict(task: Task, clues: dict[str, int]) -> np.ndarray:
         return hstack([np.array(list(map(lexical, rows["text"], rows["target"]))), grams.transform(stems(rows))], "csr")
 
     grams.fit(stems(task.train))
-    model = tuned(task, lambda setting: TwoSteps(*setting, task.seed), SETTINGS, features(task.train))
+    model = tuned(task, lambda setting: TwoSteps(setting, task.seed), SETTINGS, features(task.train))
     return model.predict(features(task.test))[:, None]

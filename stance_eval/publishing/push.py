@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import HfApi, get_token
+from huggingface_hub import HfApi, RepoCard, get_token
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
@@ -98,7 +98,7 @@ def _publish(
     remotes = [read_remote(api, staged) for staged in repos]
     for staged, remote in zip(repos, remotes, strict=True):
         # The commit would check the card too, but by then the other repo might have landed.
-        api._validate_yaml((staged.folder / CARD).read_text(encoding="utf-8"), repo_type=staged.kind)
+        RepoCard((staged.folder / CARD).read_text(encoding="utf-8")).validate(staged.kind)
         if remote:
             refuse_if_unsafe(api, staged, remote, public, may_share)
     for staged, remote, outcome in zip(repos, remotes, outcomes, strict=True):

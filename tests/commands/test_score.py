@@ -80,16 +80,19 @@ def test_rows_that_do_not_match_are_refused(cli, gold, tmp_path, guess, message)
     assert message in cli("score", tmp_path / "p.csv", "--gold", gold, fails=True)
 
 
-def test_large_files_are_joined_too(tmp_path):
+@pytest.mark.parametrize("prefix", ["", "x"])
+def test_large_files_are_joined_too(tmp_path, prefix):
     random, size = np.random.default_rng(0), 120_000
-    gold, guess = (pd.DataFrame({"id": 10**17 + np.arange(size), "stance": random.integers(0, 3, size)}) for _ in "ab")
+    ids = [f"{prefix}{10**17 + 7919 * n % size}" for n in range(size)]
+    gold, guess = (pd.DataFrame({"id": ids, "stance": random.integers(0, 3, size)}) for _ in range(2))
     gold.to_csv(tmp_path / "gold.csv", index=False)
     guess.sample(frac=1, random_state=0).to_csv(tmp_path / "p.csv", index=False)
     report = stance_eval.score(tmp_path / "p.csv", gold=tmp_path / "gold.csv")
     assert report.confusion == confusion_matrix(gold["stance"], guess["stance"]).tolist()
     pd.concat([guess, guess[:1]]).to_csv(tmp_path / "p.csv", index=False)
-    with pytest.raises(stance_eval.StanceEvalError, match="1 repeated"):
-        stance_eval.score(tmp_path / "p.csv", gold=tmp_path / "gold.csv")
+    for truth in ("gold.csv", "p.csv"):
+        with pytest.raises(stance_eval.StanceEvalError, match="1 repeated"):
+            stance_eval.score(tmp_path / "p.csv", gold=tmp_path / truth)
 
 
 def test_by_position_and_labels(cli, gold, tmp_path):
