@@ -78,6 +78,13 @@ def run(scratch: Path) -> Iterator[list[str]]:
     small = process(*COMMAND, "build", "--tweets", dump, "--out", scratch / "small", env=env)
     yield [f"Build {len(corpus):,} tweets", str(small), twins("small")]
 
+    more = write_dump(scratch / "more.json", ids[: len(corpus)], texts[1_000:])
+    before, added = (
+        cached_count(scratch / "cache1"),
+        process(*COMMAND, "build", "--tweets", more, "--out", scratch / "more", env=env),
+    )
+    yield ["The same with 1,000 new texts", str(added), f"{cached_count(scratch / 'cache1') - before:,} embedded"]
+
     env = cold_cache(scratch / "cache2")
     command = [*COMMAND, "build", "--tweets", dump, "--out", scratch / "killed"]
     with subprocess.Popen(command, env=environ | env, stderr=subprocess.DEVNULL) as build:

@@ -9,10 +9,11 @@ from typing import IO, Any
 
 from .errors import StanceEvalError
 from .progress import bar, note
-from .reading.delimited import open_delimited, squash
+from .reading.delimited import open_delimited
 from .reading.files import format_of, open_bytes
+from .reading.formats import read_table
 from .reading.json_values import json_values
-from .reading.table import ROUNDED_ID, as_text, read_table
+from .reading.table import ROUNDED_ID, as_text, squash
 from .text import MAX_LENGTH
 
 ID_NAMES = ("idstr", "tweetid", "statusid", "id")  # best first

@@ -10,7 +10,8 @@ import numpy as np
 
 from dataset_script.errors import StanceEvalError
 from dataset_script.reading.classes import read_classes
-from dataset_script.reading.table import USUAL_NAMES, Table, read_table
+from dataset_script.reading.formats import read_table
+from dataset_script.reading.table import USUAL_NAMES, Table
 from metric_script.columns import Column, factorize
 from metric_script.labels import SENTIMENT, STANCE, Labels, encode
 

@@ -10,7 +10,8 @@ from metric_script.labels import SENTIMENT, STANCE, Labels
 from ..corpus import NO_SENTIMENT, About, Corpus
 from ..errors import StanceEvalError
 from ..reading.classes import BLANK, SKIP, SKIPPED, read_classes
-from ..reading.table import USUAL_NAMES, Table, read_table, squash
+from ..reading.formats import read_table
+from ..reading.table import USUAL_NAMES, Table, squash
 from ..recipe import OwnCorpus
 from ..text import MAX_LENGTH
 

@@ -10,6 +10,7 @@ from typing import IO, Any, NamedTuple
 
 from ..errors import StanceEvalError
 from .files import SAMPLE, head
+from .table import squash
 
 SEPARATORS = "\t,;|"
 TOP = 40  # rows among which the header is looked for
@@ -21,11 +22,6 @@ class Layout(NamedTuple):
     above: int  # lines, the header included
     encoding: str
     rows: Any  # a csv.reader that stands at the first row below the header
-
-
-def squash(name: str) -> str:
-    """A column name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def find_header(rows: Iterable[Sequence[str]], known: Collection[str]) -> tuple[tuple[int, int], int]:

@@ -10,15 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dataset_script.errors import StanceEvalError
-from dataset_script.reading import table as table_module
-from dataset_script.reading.table import read_table
+from dataset_script.reading import formats
+from dataset_script.reading.formats import read_table
 
 
 @pytest.fixture(autouse=True, scope="module", params=["small", "large"])
 def size(request):
     """Every test runs twice, the second time as if its file were large enough for the quick reader."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(table_module, "LARGE", 0 if request.param == "large" else 2**30)
+        patch.setattr(formats, "LARGE", 0 if request.param == "large" else 2**30)
         yield request.param
 
 
@@ -134,6 +134,6 @@ def test_a_fault_names_the_file_the_place_and_the_cause(tmp_path, content, messa
 
 
 def test_a_file_beyond_the_limit_is_refused_even_if_compressed(tmp_path, monkeypatch):
-    monkeypatch.setattr(table_module, "MAX_BYTES", 1000)
+    monkeypatch.setattr(formats, "MAX_BYTES", 1000)
     with pytest.raises(StanceEvalError, match="limit"):
         read(tmp_path / "a.gz", gzip.compress(b"0\n" * 1000))
