@@ -45,8 +45,9 @@ def open_delimited(file: IO[bytes], known: Collection[str], encoding: str | None
     fits = {mark: find_header((_cells(line, mark) for line in lines), known) for mark in SEPARATORS}
     separator = max(SEPARATORS, key=lambda mark: fits[mark][0])
     (names_known, _), position = fits[separator]
-    if not names_known:
-        separator = max(SEPARATORS, key=lambda mark: sum(mark in line for line in lines))
+    if not names_known:  # a comma in a few lines is only text
+        filled = [line for line in lines if line.strip()]
+        separator = next((mark for mark in SEPARATORS if 2 * sum(mark in line for line in filled) > len(filled)), "\t")
     header = [cell.strip() for cell in _cells(lines[position], separator)] if names_known else None
 
     body = io.TextIOWrapper(file, encoding, errors, newline="")

@@ -107,11 +107,13 @@ def test_zeros_and_ones_are_not_guessed_for_two_classes():
         stance_eval.score(pd.DataFrame({"label": [0, 1]}), gold=["against", "favor"])
 
 
-def test_free_text_answers():
+def test_free_text_answers(tmp_path):
     answers = GUESS.assign(Stance=["Stance: favor", "", "No idea", "favor!", "against", "none"])
     report = stance_eval.score(answers, gold=GOLD, invalid="wrong")
     assert (report["accuracy"], report["invalid_rate"]) == pytest.approx((400 / 6, 200 / 6))
     assert "unreadable" in str(report)
+    (tmp_path / "answers.txt").write_text("Well, favor\nagainst\nnone\n")
+    assert stance_eval.score(tmp_path / "answers.txt", gold=[2, 1, 0], invalid="wrong")["f1"] == 100
 
 
 def test_folds_from_one_file_or_one_each(cli, built, tmp_path, metric):
