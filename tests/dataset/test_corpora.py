@@ -93,10 +93,10 @@ def test_the_stated_sentiment_agreement_is_the_measured_one(real, sources):
 
 
 def test_hydrating_at_full_size_keeps_the_folds(real, sources, tmp_path):
-    """No text of these tweets is at hand, so the real IDs are paired with waterloo's texts, or with a number."""
+    """No text of these tweets is at hand, so the real IDs are paired with waterloo's texts, six to each."""
     plain, texts = held_out(real, "climate").set_index("id"), held_out(real, "waterloo")["text"].tolist()
     supplied = plain.index[np.arange(len(plain)) % 10 > 0]
-    tweets = ({"id_str": key, "text": texts[n % len(texts)]} for n, key in enumerate(supplied))
+    tweets = ({"id_str": key, "text": texts[n // 6]} for n, key in enumerate(supplied))
     result = stance_eval.build(
         tweets=made_up.write_lines(tmp_path / "t.json", tweets), sources=sources, out=tmp_path / "d"
     )
