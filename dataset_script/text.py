@@ -6,8 +6,6 @@ from functools import lru_cache
 
 import regex
 
-MAX_LENGTH = 50_000  # characters in one text
-
 # Some tools moved the bytes that cp1252 lacks to a private range, where ftfy does not look for them.
 _MOVED_BYTES = {0xF100 + byte: byte for byte in range(0x80, 0xA0)}
 _BEYOND_REPAIR = re.compile(

@@ -13,8 +13,8 @@ from .reading.delimited import open_delimited
 from .reading.files import format_of, open_bytes
 from .reading.formats import read_table
 from .reading.json_values import json_values
+from .reading.limits import TEXT
 from .reading.table import ROUNDED_ID, as_text, squash
-from .text import MAX_LENGTH
 
 ID_NAMES = ("idstr", "tweetid", "statusid", "id")  # best first
 TEXT_NAMES = ("extendedtweetfulltext", "notetweettext", "fulltext", "text", "tweettext", "tweet", "content")
@@ -43,6 +43,7 @@ def read_tweets(
                 progress.update()
                 key = as_text(tweet.get("id_str") or tweet.get("id") or tweet.get("tweet_id")).strip().lstrip("'")
                 if key in wanted and (found := _whole_text(tweet, included)):
+                    TEXT.check(found[1], f"{path}, tweet {key}")
                     here[REPEATED if key in best else MATCHED] += 1
                     best[key] = max(found, best.get(key, found))
                 elif not key or key in wanted:
@@ -92,7 +93,7 @@ def _whole_text(tweet: dict[str, Any], included: Sequence[dict[str, Any]]) -> tu
         text, whole = (mark[0] if mark else "") + original, original_is_whole
     elif mark and text.endswith("…"):
         whole = False
-    return (whole, len(text), text) if text and len(text) <= MAX_LENGTH else None
+    return (whole, len(text), text) if text else None
 
 
 def _own_text(tweet: dict[str, Any]) -> tuple[str, bool]:
@@ -156,12 +157,12 @@ def _from_parquet(file: IO[bytes], path: Path) -> Iterator[Record]:
         nested = {"text", "truncated", "extended_tweet", "note_tweet", "retweeted_status", "referenced_tweets"}
         for batch in parquet.iter_batches(2_000, columns=sorted({key, text} | (nested & {*names})), use_threads=False):
             yield from ((row | {"id": row[key], "text": row[text] or row.get("text")}, ()) for row in batch.to_pylist())
-    except pa.ArrowException as error:
+    except (pa.ArrowException, UnicodeError) as error:
         raise StanceEvalError(f"Cannot read {path} as Parquet: {error}") from None
 
 
 def _from_delimited(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[str]) -> Iterator[Record]:
-    header, _, _, rows = open_delimited(file, ID_NAMES + TEXT_NAMES, encoding, errors="replace")
+    header, _, _, rows = open_delimited(file, str(path), ID_NAMES + TEXT_NAMES, encoding, errors="replace")
     key, *texts = _columns(header, path, every_text=True)
     width = len(header or ())
     while True:

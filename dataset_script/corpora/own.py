@@ -11,9 +11,9 @@ from ..corpus import NO_SENTIMENT, About, Corpus
 from ..errors import StanceEvalError
 from ..reading.classes import BLANK, SKIP, SKIPPED, read_classes
 from ..reading.formats import read_table
+from ..reading.limits import TEXT
 from ..reading.table import USUAL_NAMES, Table, squash
 from ..recipe import OwnCorpus
-from ..text import MAX_LENGTH
 
 SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"} | dict.fromkeys(
     ("validation", "valid", "val", "dev", "development"), "validation"
@@ -71,13 +71,11 @@ def _classes(table: Table, cells: list[str], labels: Labels, given: Mapping[str,
 
 
 def _check_cells(table: Table, rows: pd.DataFrame) -> None:
-    for fault, bad in {
-        "the ID is empty": rows["id"] == "",
-        "the target is empty": rows["target"] == "",
-        f"the text is longer than the limit of {MAX_LENGTH:,} characters": rows["text"].str.len() > MAX_LENGTH,
-    }.items():
-        if bad.any():
-            raise StanceEvalError(f"{table.place(bad.idxmax())}: {fault}.")
+    for role, called in (("id", "ID"), ("target", "target")):
+        if (empty := rows[role] == "").any():
+            raise StanceEvalError(f"{table.place(empty.idxmax())}: the {called} is empty.")
+    lengths = rows["text"].str.len()
+    TEXT.check(lengths.max(), table.place(lengths.idxmax()))
     table.check_ids(rows["id"].tolist(), rows.index)
 
 

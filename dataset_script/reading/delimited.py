@@ -9,7 +9,7 @@ from itertools import islice
 from typing import IO, Any, NamedTuple
 
 from ..errors import StanceEvalError
-from .files import SAMPLE, head
+from .files import SAMPLE, head, lines_of
 from .table import squash
 
 SEPARATORS = "\t,;|"
@@ -30,7 +30,9 @@ def find_header(rows: Iterable[Sequence[str]], known: Collection[str]) -> tuple[
     return max(fits), fits.index(max(fits))
 
 
-def open_delimited(file: IO[bytes], known: Collection[str], encoding: str | None, errors: str = "strict") -> Layout:
+def open_delimited(
+    file: IO[bytes], name: str, known: Collection[str], encoding: str | None, errors: str = "strict"
+) -> Layout:
     import chardet
 
     sample = head(file, SAMPLE)
@@ -50,7 +52,7 @@ def open_delimited(file: IO[bytes], known: Collection[str], encoding: str | None
         separator = next((mark for mark in SEPARATORS if 2 * sum(mark in line for line in filled) > len(filled)), "\t")
     header = [cell.strip() for cell in _cells(lines[position], separator)] if names_known else None
 
-    body = io.TextIOWrapper(file, encoding, errors, newline="")
+    body = lines_of(io.TextIOWrapper(file, encoding, errors, newline=""), name)
     whole_lines = text.rpartition("\n")[0] if len(sample) == SAMPLE else text
     above = position + 1 if header else 0
     quote = None if separator == "\t" and _is_unquoted(whole_lines, above) else '"'
@@ -66,7 +68,7 @@ def _cells(line: str, separator: str) -> list[str]:
     return []
 
 
-def _blank_first(lines: IO[str], count: int) -> Iterator[str]:
+def _blank_first(lines: Iterator[str], count: int) -> Iterator[str]:
     """The lines, with the titles and the header made empty, so that the reader's line numbers stay the file's."""
     yield from ("" for _ in islice(lines, count))
     yield from lines

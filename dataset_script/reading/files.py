@@ -7,13 +7,14 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, Literal
 
 from ..errors import StanceEvalError
+from .limits import LINE
 
 SAMPLE = 16 * 2**20  # bytes from which a file's encoding and layout are judged
-MAX_LINE = 32 * 2**20  # characters
 
 Format = Literal["parquet", "workbook", "json", "delimited"]
 
@@ -53,8 +54,19 @@ def format_of(file: IO[bytes]) -> Format:
     return "json" if re.match(r'\s*(\{\s*["}]|\[\s*[-\d"{\[\]])', text) else "delimited"
 
 
+def count_lines(file: IO[bytes]) -> int:
+    """By whichever line end the file uses."""
+    feeds = returns = 0
+    while chunk := file.read(2**20):
+        feeds += chunk.count(b"\n")
+        returns += 0 if feeds else chunk.count(b"\r")
+    file.seek(0)
+    return feeds or returns
+
+
 def lines_of(text: IO[str], name: str) -> Iterator[str]:
-    while line := text.readline(MAX_LINE):
-        if len(line) == MAX_LINE:
-            raise StanceEvalError(f"{name} has a line longer than the limit of {MAX_LINE:,} characters.")
+    longest = LINE.most
+    for number, line in enumerate(iter(partial(text.readline, longest + 1), ""), 1):
+        if len(line) > longest:
+            raise LINE.refusal(f"{name}, line {number}")
         yield line

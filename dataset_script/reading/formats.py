@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import zipfile
 from collections.abc import Iterable
 from itertools import compress
 from pathlib import Path
@@ -10,11 +11,11 @@ from typing import IO, Any
 
 from ..errors import StanceEvalError
 from .delimited import TOP, find_header, open_delimited
-from .files import format_of, open_bytes
+from .files import count_lines, format_of, open_bytes
 from .json_values import Broken, json_values
-from .table import Table, as_text, squash
+from .limits import BYTES, CELLS, ROWS
+from .table import Table, as_cells, as_text, squash
 
-MAX_BYTES = 2**30
 LARGE = 2**21  # bytes from which Arrow's reader repays its import
 
 
@@ -24,8 +25,8 @@ def read_table(source: Any, known: Iterable[str], encoding: str | None = None) -
         return _from_memory(source)
     name, names = str(source), {squash(column) for column in known} - {""}
     with open_bytes(Path(source)) as file:
-        if file.seek(MAX_BYTES) and file.read(1):
-            raise StanceEvalError(f"{name} holds more than the limit of {MAX_BYTES // 2**30} GiB for a table.")
+        if file.seek(BYTES.most) and file.read(1):
+            raise BYTES.refusal(name)
         file.seek(0)
         try:
             match format_of(file):
@@ -45,8 +46,11 @@ def read_table(source: Any, known: Iterable[str], encoding: str | None = None) -
 
 
 def _from_delimited(file: IO[bytes], name: str, known: set[str], encoding: str | None) -> Table:
-    layout = header, above, _, rows = open_delimited(file, known, encoding)
+    lines = count_lines(file)
+    layout = header, above, _, rows = open_delimited(file, name, known, encoding)
     width = len(header) if header else 0
+    ROWS.check(lines - above, name)
+    CELLS.check((lines - above) * width, name)
     if len(data := file.read()) >= LARGE:
         from .large import regular_columns
 
@@ -61,7 +65,8 @@ def _from_delimited(file: IO[bytes], name: str, known: set[str], encoding: str |
             if len(row) != width or not width:
                 if not any(map(str.strip, row)):
                     continue
-                width = width or len(row)
+                if not width:
+                    CELLS.check(lines * (width := len(row)), name)
                 if any(map(str.strip, row[width:])):
                     raise StanceEvalError(
                         f"{name}, line {rows.line_num}: found {len(row)} cells where the first row has {width}. "
@@ -94,12 +99,15 @@ def _from_workbook(file: IO[bytes], name: str, known: set[str]) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
+        if zipfile.is_zipfile(file):  # the old xls is not one
+            BYTES.check(sum(member.file_size for member in zipfile.ZipFile(file).infolist()), name)
+        file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
         sheets = {
             title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
             for title in book.sheet_names
         }
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
         raise StanceEvalError(f"Cannot read {name} as a workbook: {error}. If it is a zip file, unpack it.") from None
     filled = {
         title: [[as_text(cell).strip() for cell in row] for row in rows] for title, rows in sheets.items() if rows
@@ -118,9 +126,14 @@ def _from_workbook(file: IO[bytes], name: str, known: set[str]) -> Table:
 
 
 def _from_json(file: IO[bytes], name: str) -> Table:
+    lines = count_lines(file)
     unit, values = json_values(file, name)
+    if unit == "line":
+        ROWS.check(lines, name)
     places, records = [], []
     for place, value in values:
+        if place > ROWS.most:
+            raise ROWS.refusal(name)
         if isinstance(value, Broken):
             raise StanceEvalError(f"{name}, {unit} {place}: not valid JSON ({value.reason}).")
         if isinstance(value, list):
@@ -129,7 +142,7 @@ def _from_json(file: IO[bytes], name: str) -> Table:
         records.append(value if isinstance(value, dict) else {"": value})
     keys = list(dict.fromkeys(key for record in records for key in record))
     header = None if keys == [""] else keys
-    return Table(name, header, len(keys), lambda at: [as_text(r.get(keys[at])) for r in records], places, unit)
+    return Table(name, header, len(keys), lambda at: as_cells(r.get(keys[at]) for r in records), places, unit)
 
 
 def _from_parquet(file: IO[bytes], name: str) -> Table:
@@ -137,8 +150,14 @@ def _from_parquet(file: IO[bytes], name: str) -> Table:
     import pyarrow.parquet as pq
 
     try:
-        return _from_arrow(pq.ParquetFile(io.BytesIO(file.read())).read(), name)
-    except pa.ArrowException as error:
+        parquet, batches, size = pq.ParquetFile(io.BytesIO(file.read())), [], 0
+        ROWS.check(parquet.metadata.num_rows, name)
+        for batch in parquet.iter_batches(2_000):  # the file's own figures leave out what its dictionaries expand to
+            BYTES.check(size := size + batch.nbytes, name)
+            batch.validate(full=True)
+            batches.append(batch)
+        return _from_arrow(pa.Table.from_batches(batches, parquet.schema_arrow), name)
+    except (pa.ArrowException, UnicodeError) as error:
         raise StanceEvalError(f"Cannot read {name} as Parquet: {error}") from None
 
 
@@ -149,7 +168,7 @@ def _from_arrow(table: Any, name: str) -> Table:
         values, feature = table.column(position).to_pylist(), described.get(table.column_names[position])
         if isinstance(feature, dict) and feature.get("_type") == "ClassLabel":  # it says what its integers mean
             return list(map(dict(enumerate(feature["names"])).get, values, [""] * len(values)))
-        return list(map(as_text, values))
+        return as_cells(values)
 
     return Table(name, table.column_names, table.num_columns, cells, range(1, len(table) + 1), "row")
 
@@ -162,6 +181,6 @@ def _from_memory(data: Any) -> Table:
 
     def cells(position: int) -> list[str]:
         column = data.iloc[:, position]
-        return list(map(as_text, column.astype(object).where(column.notna(), None)))
+        return as_cells(column.astype(object).where(column.notna(), None))
 
     return Table("the DataFrame", list(map(str, data.columns)), data.shape[1], cells, range(1, len(data) + 1), "row")

@@ -3,11 +3,15 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import SimpleNamespace
 from typing import IO, Any, NamedTuple
 
+from ..errors import StanceEvalError
 from .files import head, lines_of
+from .limits import LINE, NESTING
+
+_STEP = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
 class Broken(NamedTuple):
@@ -23,20 +27,40 @@ def json_values(file: IO[bytes], name: str, errors: str = "strict") -> tuple[str
     opening = start.decode(encoding, "ignore").lstrip()
     text = io.TextIOWrapper(file, encoding, errors)
     if opening.startswith("[") or re.match(r"\{\s*[\r\n]", opening):
-        return "item", _items(text, "item" if opening.startswith("[") else "")
+        return "item", _items(text, name, "item" if opening.startswith("[") else "")
     return "line", _lines(text, name)
 
 
-def _items(text: IO[str], prefix: str) -> Iterator[tuple[int, Any]]:
+def _items(text: IO[str], name: str, prefix: str) -> Iterator[tuple[int, Any]]:
     import ijson
 
-    file = SimpleNamespace(read=lambda size: text.read(size).encode())  # ijson wants UTF-8 without a byte-order mark
-    number = 0
+    number, unfinished = 1, 0  # the item that is being read, and how much of it has been
+    at_end = False
+
+    def read(size: int) -> bytes:
+        nonlocal unfinished, at_end
+        LINE.check(unfinished, f"{name}, item {number}")
+        chunk = text.read(size + unfinished // 8)  # ijson goes over an unfinished string again at each read
+        unfinished, at_end = unfinished + len(chunk), not chunk
+        return chunk.encode()  # ijson wants UTF-8 without a byte-order mark
+
+    def shallow(events: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+        """ijson has no limit of its own, and its memory grows with the square of the depth."""
+        depth = 0
+        for event in events:
+            if event[0] in _STEP and (depth := depth + _STEP[event[0]]) > NESTING.most:
+                raise NESTING.refusal(f"{name}, item {number}")
+            yield event
+
+    events = ijson.basic_parse(SimpleNamespace(read=read), multiple_values=True, use_float=True)
     try:
-        for number, value in enumerate(ijson.items(file, prefix, multiple_values=True, use_float=True), 1):
+        for value in ijson.items(ijson.parse(shallow(events)), prefix):
             yield number, value
+            number, unfinished = number + 1, 0
     except ijson.JSONError:
-        yield number + 1, Broken("it is malformed or cut off")
+        if not at_end:  # unlike a bad line, this would hide all that follows
+            raise StanceEvalError(f"{name}, item {number}: not valid JSON, so the rest cannot be read.") from None
+        yield number, Broken("it is cut off")
 
 
 def _lines(text: IO[str], name: str) -> Iterator[tuple[int, Any]]:
@@ -46,7 +70,9 @@ def _lines(text: IO[str], name: str) -> Iterator[tuple[int, Any]]:
         if not line.isspace():
             try:
                 value = orjson.loads(line)
-            except orjson.JSONDecodeError:
+            except orjson.JSONDecodeError as error:
+                if "depth" in error.msg:
+                    raise NESTING.refusal(f"{name}, line {number}") from None
                 value = _parse_loosely(line)
             yield number, value
 
@@ -56,4 +82,4 @@ def _parse_loosely(line: str) -> Any:
     try:
         return json.loads(line)
     except (ValueError, RecursionError) as error:
-        return Broken(getattr(error, "msg", "nested too deeply"))
+        return Broken(getattr(error, "msg", "too deep, or too long a number"))

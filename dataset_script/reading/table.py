@@ -4,9 +4,11 @@ Nothing is inferred: "None" stays a word, "007" keeps its zeros, and an empty ce
 """
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from ..errors import StanceEvalError
 
@@ -20,6 +22,7 @@ USUAL_NAMES = {
     "split": ("split", "set", "subset", "partition"),
 }
 ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+\d\d")
+_NESTED = (list, dict, np.ndarray)
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,13 @@ class Table:
         try:
             return list(map(str.strip, cells))
         except TypeError:
-            raise StanceEvalError(
-                f"{self.place(cells.index(None))}: the row ends before column {position + 1}. "
-                "A text that holds a line break needs double quotes around it."
-            ) from None
+            row = next(row for row, cell in enumerate(cells) if not isinstance(cell, str))
+        if cells[row] is not None:
+            raise StanceEvalError(f"{self.place(row)}: column {position + 1} holds a list or an object, not one value.")
+        raise StanceEvalError(
+            f"{self.place(row)}: the row ends before column {position + 1}. "
+            "A text that holds a line break needs double quotes around it."
+        )
 
     def any_column(self, position: int) -> Any:
         """The column in whichever form is at hand, for code that takes a list or Arrow."""
@@ -75,7 +81,7 @@ class Table:
             both = " and ".join(repr(header[at]) for at in matches)
             raise StanceEvalError(f"{self.name}: {both} could each be the {role} column. Choose one with {option}.")
         if not matches and (required or chosen):
-            first = header or [cell for at in range(self.width) for cell in self.cells(at)[:1] if cell]
+            first = header or [cell for at in range(self.width) for cell in map(as_text, self.cells(at)[:1]) if cell]
             lacks = f"no column {chosen!r}" if chosen else f"no {role} column that has a usual name"
             raise StanceEvalError(
                 f"{self.name} has {lacks}. Its {'columns are' if header else 'first row is'} "
@@ -94,11 +100,16 @@ class Table:
                     )
 
 
+def as_cells(values: Iterable[Any]) -> list[Any]:
+    """Typed values as text. Lists and objects stay as they are, for `Table.column` to refuse."""
+    return [value if isinstance(value, _NESTED) else as_text(value) for value in values]
+
+
 def as_text(value: Any) -> str:
     """A typed cell as a spreadsheet shows it. A float too large to be exact keeps its exponent, for `check_ids`."""
     if type(value) is str:
         return value if value.isascii() else value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    if value is None or (isinstance(value, float) and value != value):
+    if value is None or isinstance(value, _NESTED) or (isinstance(value, float) and value != value):
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value)) if abs(value) < 1e15 else f"{value:.14E}"

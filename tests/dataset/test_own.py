@@ -64,7 +64,7 @@ def test_ids_splits_and_sentiment():
         (frame(split=["train", "test", "later"]), "row 3: 'later' is not train"),
         (frame(split="train"), "both training and held-out"),
         (frame(sentiment=[0, 1, 2]), "--sentiment-label"),
-        (frame(text=["a", "b" * 60_000, "c"]), "row 2: the text is longer"),
+        (frame(text=["a", "b" * 60_000, "c"]), "row 2 is past the limit of 50,000 characters"),
         (frame(stance=None), "no row with both"),
         (frame(stance="favor"), "two classes or more"),
         (frame(), "'neutral' has 1 distinct texts, fewer than the 5 folds"),

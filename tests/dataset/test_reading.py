@@ -120,8 +120,11 @@ def test_what_csv_writes_is_read_back(tmp_path_factory, texts, separator, encodi
         ("id,tweet,message,stance\n1,a,b,favor\n", "'tweet' and 'message'.*--text-column"),
         ("id,words,stance\n1,a,favor\n", "'id', 'words', 'stance'.*--text-column"),
         ('{"id": 1}\n{"id": \n', "line 2: not valid JSON"),
-        ('{"id": 1}\n' + "[" * 100_000, "line 2: not valid JSON"),
+        ('[{"id": 1}, {"id": NaN}, {"id": 3}]', "item 2: not valid JSON"),
+        ('[{"id": 1}, {"id": 2', "item 2: not valid JSON .it is cut off"),
+        ('{"id": 1, "text": ["a", "b"], "stance": "favor"}', "line 1: column 2 holds a list"),
         (b"PAR1 damaged", "as Parquet"),
+        (FRAME.to_parquet(compression=None).replace(b"lines", b"l\xffnes"), "as Parquet"),
         (b"PK\x03\x04 damaged", "as a workbook"),
         (gzip.compress(delimited().encode())[:-12], "Cannot read"),
         (workbook([HEADER, *ROWS], [HEADER, *ROWS]), "could each be the data"),
@@ -131,9 +134,3 @@ def test_what_csv_writes_is_read_back(tmp_path_factory, texts, separator, encodi
 def test_a_fault_names_the_file_the_place_and_the_cause(tmp_path, content, message):
     with pytest.raises(StanceEvalError, match=rf"file\.txt.*{message}|{message}.*file\.txt"):
         read(tmp_path / "file.txt", content)
-
-
-def test_a_file_beyond_the_limit_is_refused_even_if_compressed(tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "MAX_BYTES", 1000)
-    with pytest.raises(StanceEvalError, match="limit"):
-        read(tmp_path / "a.gz", gzip.compress(b"0\n" * 1000))

@@ -86,7 +86,12 @@ def test_damaged_ids_are_named(tmp_path, damaged):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [("id,text\n1,x\n", "No tweet in"), (f"{ID}\n", "needs an `id` column")]
+    ("content", "message"),
+    [
+        ("id,text\n1,x\n", "No tweet in"),
+        (f"{ID}\n", "needs an `id` column"),
+        (f'[{{"id": {ID}, "text": "x"}}, oops, {{"id": {OTHER}, "text": "y"}}]', "item 2: .*the rest cannot be read"),
+    ],
 )
 def test_useless_files(tmp_path, content, message):
     (tmp_path / "a.csv").write_text(content)
