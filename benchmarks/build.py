@@ -4,6 +4,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from dataset_script.cache import cache_folder
 from dataset_script.manifest import read_record
 from dataset_script.sources import Sources
 
-from .timing import COMMAND, HEADER, PEERS, agree, alone, beside, call, process
+from .timing import COMMAND, HEADER, PEERS, agree, alone, beside, in_turns, process
 
 __all__ = ["HEADER", "cold_cache", "run"]
 
@@ -31,10 +32,13 @@ def run(scratch: Path) -> Iterator[list[str]]:
     (source,) = Sources.at().files("waterloo").values()
     SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
     build, envs = (*COMMAND, "build", "waterloo", "--out"), [cold_cache(scratch / f"cache{n}") for n in range(3)]
-    ours = sorted(process(*build, scratch / f"out{n}", env=env) for n, env in enumerate(envs))[1]
-    theirs = process(sys.executable, PEERS / "build_with_bertopic.py", source)
+    peer = (sys.executable, PEERS / "build_with_bertopic.py", source)
+    turns = [(process(*build, scratch / f"out{n}", env=env), process(*peer)) for n, env in enumerate(envs)]
+    (_, ours, our_slowest), (their_fastest, theirs, _) = map(sorted, zip(*turns, strict=True))
     agree([read_record(scratch / "out0", "waterloo")["rows"]], [int(theirs.result)])
     yield beside("`build waterloo`, cold embedding cache", "BERTopic", ours, theirs, 15)
+    # BERTopic is unseeded by default, and its time varies widely from run to run.
+    yield beside("The same, our slowest run of three against its fastest", "BERTopic", our_slowest, their_fastest, 15)
     yield alone("The same into a new folder, embeddings cached", process(*build, scratch / "again", env=envs[0]))
     yield alone("The same again, nothing changed", process(*build, scratch / "again", env=envs[0], repeat=3), "at once")
 
@@ -43,17 +47,13 @@ def run(scratch: Path) -> Iterator[list[str]]:
     for name, rows in datasets.load_dataset(folder, "waterloo_fold0", cache_dir=str(scratch / "hf")).items():
         rows.to_pandas().assign(topics=list(map(str, rows["topics"]))).to_csv(files[name], index=False)
 
-    def loading(cached: bool, *arguments: str, **options: Any) -> Any:
-        def load() -> list[int]:
-            cache = scratch / "hf" if cached else tempfile.mkdtemp(dir=scratch)
-            return list(datasets.load_dataset(*arguments, cache_dir=str(cache), **options).num_rows.values())
+    def load(cached: bool, *arguments: str, **options: Any) -> list[int]:
+        cache = scratch / "hf" if cached else tempfile.mkdtemp(dir=scratch)
+        return list(datasets.load_dataset(*arguments, cache_dir=str(cache), **options).num_rows.values())
 
-        load()
-        return call(load, budget=3)
-
-    for cached in (False, True):
-        ours, theirs = loading(cached, folder, "waterloo_fold0"), loading(cached, "csv", data_files=files)
-        agree(ours.result, theirs.result)
-        yield beside(
-            f"`load_dataset` of a fold, {'again' if cached else 'first time'}", "the same from CSV", ours, theirs, 1
+    for cached, when in ((False, "first time"), (True, "again")):
+        ours, theirs = in_turns(
+            partial(load, cached, folder, "waterloo_fold0"), partial(load, cached, "csv", data_files=files), rounds=21
         )
+        agree(ours.result, theirs.result)
+        yield beside(f"`load_dataset` of a fold, {when}", "the same from CSV", ours, theirs, 1)

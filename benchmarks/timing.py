@@ -47,6 +47,12 @@ def call(work: Callable[[], Any], budget: float = 0.4) -> Timing:
     return Timing(statistics.median(times[1:] or times), result)
 
 
+def in_turns(*works: Callable[[], Any], rounds: int) -> list[Timing]:
+    """Median times of calls that take turns, so that each meets the disk and the page cache in the same state."""
+    turns = [[call(work, budget=1e-9) for work in works] for _ in range(rounds)]
+    return [sorted(timings)[rounds // 2] for timings in zip(*turns, strict=True)]
+
+
 def process(*command: Any, repeat: int = 1, env: dict[str, Any] | None = None) -> Timing:
     """The median run of a command: its wall time, output and peak memory."""
     runs = []
