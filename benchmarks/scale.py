@@ -1,4 +1,4 @@
-"""Large builds and dumps. The climate tweets' own text is not at hand, so texts are spliced from waterloo's."""
+"""Large builds. The climate tweets' own text is not at hand, so texts are spliced from waterloo's."""
 
 import json
 import random
@@ -31,11 +31,10 @@ from stance_eval.cli import main
 sources.TABLE = pathlib.Path(sys.argv[1])
 sys.exit(main(sys.argv[2:]))
 """
-READ_DUMP = """
-import pathlib, sys
-from dataset_script.tweets import read_tweets
-print(len(read_tweets([pathlib.Path(sys.argv[1])], set(pathlib.Path(sys.argv[2]).read_text().split()))[0]))
-"""
+
+
+def climate_source() -> pd.DataFrame:
+    return pd.read_csv(sources.Sources.at().files("climate")[CLIMATE], sep=";", index_col=0)
 
 
 def distinct_texts(count: int) -> list[str]:
@@ -66,7 +65,7 @@ def cached_count(cache: Path) -> int:
 
 
 def run(scratch: Path) -> Iterator[list[str]]:
-    corpus = pd.read_csv(sources.Sources.at().files("climate")[CLIMATE], sep=";", index_col=0)
+    corpus = climate_source()
     tenfold = pd.concat([corpus.assign(tweetid=corpus["tweetid"] + n * 10**17 + n) for n in range(10)])
     ids, texts = tenfold["tweetid"].astype(str).tolist(), distinct_texts(len(tenfold))
 
@@ -106,17 +105,4 @@ def run(scratch: Path) -> Iterator[list[str]]:
         f"Build {len(ids):,} tweets",
         str(large),
         f"{large.seconds / small.seconds:.1f} times as long; {twins('large')}",
-    ]
-
-    (scratch / "ids.txt").write_text("\n".join(ids[: len(corpus)]))
-    user = json.dumps({f"field_{n}": "some profile text " * 2 for n in range(80)})
-    with (scratch / "dump.json").open("w") as file:
-        for n in range(5 * 10**9 // (len(user) + 150) + 1):
-            key = ids[n] if n < len(corpus) else 7 * 10**17 + 104_729 * n
-            file.write(f'{{"id_str": "{key}", "full_text": {json.dumps(texts[n % len(texts)])}, "user": {user}}}\n')
-    read = process(sys.executable, "-c", READ_DUMP, scratch / "dump.json", scratch / "ids.txt")
-    yield [
-        f"Read a dump of {(scratch / 'dump.json').stat().st_size / 1e9:.1f} GB",
-        str(read),
-        f"{int(read.result):,} matched",
     ]
