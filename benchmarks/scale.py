@@ -78,10 +78,8 @@ def run(scratch: Path) -> Iterator[list[str]]:
     yield [f"Build {len(corpus):,} tweets", str(small), twins("small")]
 
     more = write_dump(scratch / "more.json", ids[: len(corpus)], texts[1_000:])
-    before, added = (
-        cached_count(scratch / "cache1"),
-        process(*COMMAND, "build", "--tweets", more, "--out", scratch / "more", env=env),
-    )
+    before = cached_count(scratch / "cache1")
+    added = process(*COMMAND, "build", "--tweets", more, "--out", scratch / "more", env=env)
     yield ["The same with 1,000 new texts", str(added), f"{cached_count(scratch / 'cache1') - before:,} embedded"]
 
     env = cold_cache(scratch / "cache2")

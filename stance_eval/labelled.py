@@ -112,11 +112,7 @@ def _read_table(source: Any, reading: Reading, gold: bool, two_class: bool) -> L
         return read
 
     cells = table.any_column(found["stance"])
-    if (
-        (gold or two_class)
-        and not reading.labels
-        and {cell.removesuffix(".0") for cell in factorize(cells)[1]} == {"0", "1"}
-    ):
+    if (gold or two_class) and not reading.labels and _is_binary(cells):
         raise StanceEvalError(
             f"{table.name} has only the labels 0 and 1, which would mean neutral and against here. "
             "Say what they mean, as in --label 0=against --label 1=favor."
@@ -125,6 +121,10 @@ def _read_table(source: Any, reading: Reading, gold: bool, two_class: bool) -> L
     columns = {role: column(role) for role in found if role != "stance"}
     packed_ids = table.packed[found["id"]] if table.packed and "id" in found else None
     return Labelled(table.name, stance, columns, [len(stance)], packed_ids)
+
+
+def _is_binary(cells: Column) -> bool:
+    return {cell.removesuffix(".0") for cell in factorize(cells)[1]} == {"0", "1"}
 
 
 def _find_columns(table: Table, reading: Reading, gold: bool) -> dict[str, int]:

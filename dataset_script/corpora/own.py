@@ -30,9 +30,8 @@ def read(own: OwnCorpus, name: str, encoding: str | None = None) -> Corpus:
     rows = pd.DataFrame({"id": np.arange(len(table)).astype(str), "target": name} | columns)
     rows["stance"] = _classes(table, columns["stance"], STANCE, own.labels, "--label")
     sentiments = columns.get("sentiment", [""] * len(table))
-    rows["sentiment"] = _classes(table, sentiments, SENTIMENT, own.sentiment_labels, "--sentiment-label").clip(
-        NO_SENTIMENT
-    )
+    sentiment = _classes(table, sentiments, SENTIMENT, own.sentiment_labels, "--sentiment-label")
+    rows["sentiment"] = sentiment.clip(NO_SENTIMENT)
 
     dropped = {}
     for reason, unwanted in {

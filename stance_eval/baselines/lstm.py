@@ -14,10 +14,8 @@ CELLS = 100
 class LSTM(nn.Module):
     def __init__(self, vectors: Tensor) -> None:
         super().__init__()
-        self.words, self.lstm = (
-            nn.Embedding.from_pretrained(vectors),
-            nn.LSTM(vectors.shape[1], CELLS, batch_first=True),
-        )
+        self.words = nn.Embedding.from_pretrained(vectors)
+        self.lstm = nn.LSTM(vectors.shape[1], CELLS, batch_first=True)
         self.dropout, self.head = nn.Dropout(0.5), nn.Linear(CELLS, 3)
 
     def forward(self, text: Tensor, target: Tensor) -> Tensor:

@@ -74,9 +74,8 @@ def train_and_predict(
             torch.manual_seed(random.integers(2**31))
             model.train()
             for step, rows in enumerate(_batches(inputs, fit, schedule.batch, random), epoch * steps):
-                optimizer.param_groups[0]["lr"] = task.options["rate"] * _ramp(
-                    (step + 0.5) / (epochs * steps), schedule
-                )
+                done = (step + 0.5) / (epochs * steps)
+                optimizer.param_groups[0]["lr"] = task.options["rate"] * _ramp(done, schedule)
                 optimizer.zero_grad()
                 _loss(_logits(model, inputs, rows, schedule), labels[rows].to(device()), schedule).backward()
                 nn.utils.clip_grad_norm_(trained, 5, foreach=True)

@@ -1,6 +1,7 @@
 """A build's summary."""
 
 from dataset_script.build import Build
+from dataset_script.manifest import Record
 
 from .text import Block, Table
 
@@ -24,14 +25,13 @@ def build_blocks(build: Build) -> list[Block]:
     ]
 
 
-def _notes(name: str, record: dict) -> list[Block]:
+def _notes(name: str, record: Record) -> list[Block]:
     configs = record["configs"].values()
     facts = [f"left out {count:,} {reason}" for reason, count in record["dropped"].items()]
     if any(twins := [config["twins_dropped"] for config in configs]):
         facts.append(f"dropped {', '.join(f'{count:,}' for count in twins)} training twins of held-out rows")
-    facts += [
-        f"no topics, as {reason}" for reason in [config["no_topics"] for config in configs if config["no_topics"]][:1]
-    ]
+    if reasons := [config["no_topics"] for config in configs if config["no_topics"]]:
+        facts.append(f"no topics, as {reasons[0]}")
     facts += [f"{what}: {count:,}" for what, count in record["reading"].items()]
     if record["texts"] < record["rows"]:
         facts.append(f"{record['rows'] - record['texts']:,} tweets lack text (`stance-eval missing` lists their IDs)")

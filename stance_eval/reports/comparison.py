@@ -55,9 +55,8 @@ def published_table(comparison: Comparison) -> Table:
 
 def hard_rows_note(comparison: Comparison, shown: int) -> str:
     count = len(comparison.hard_rows)
-    return f"Rows that every system gets wrong: {count:,}." + f" The first {shown:,} follow; JSON has all." * (
-        count > shown
-    )
+    cut = f" The first {shown:,} follow; JSON has all." if count > shown else ""
+    return f"Rows that every system gets wrong: {count:,}.{cut}"
 
 
 def comparison_blocks(comparison: Comparison) -> list[Block]:
