@@ -22,7 +22,7 @@ def fit_paper_topics(vectors: np.ndarray, found: Occurrences, fitted: np.ndarray
     documents = [" ".join(found.words[numbers]) for numbers in found.matrix[fitted].tolil().rows]
     if (with_words := sum(map(bool, documents))) < MIN_TEXTS:
         raise TooLittleText(f"topics need {MIN_TEXTS} texts with words in them, and there are {with_words}")
-    note("Fitting BERTopic")
+    note("Fitting BERTopic, which is slow on large corpora and shows no progress")
     from bertopic import BERTopic
 
     # Unless it is told that the language is not English, BERTopic drops every accented letter.
