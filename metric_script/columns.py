@@ -15,6 +15,8 @@ def unwrap(values: Column, name: str) -> Column:
     """Return a list, a NumPy array, or an Arrow or pandas column of non-numbers, without copying where possible."""
     if type(values) is list:
         return values
+    if isinstance(values, tuple) and values and getattr(values[0], "ndim", 0) == 2:
+        return unwrap(_first_output(values, name), name)
     if isinstance(values, np.ndarray):
         if values.ndim == 0:
             raise ValueError(f"{name} must hold one value per row, not the single value {values.item()!r}.")
@@ -34,6 +36,16 @@ def unwrap(values: Column, name: str) -> Column:
     if not isinstance(values, Iterable) or isinstance(values, str | bytes | Mapping | Set):
         raise ValueError(f"{name} must hold one value per row, as a list or an array does; found {values!r:.60}.")
     return list(values)
+
+
+def _first_output(outputs: tuple[Any, ...], name: str) -> Column:
+    """The logits, which Trainer puts before whatever else a model returns."""
+    if any(getattr(other, "shape", None) == outputs[0].shape for other in outputs[1:]):
+        raise ValueError(
+            f"{name} is a tuple with several arrays of shape {tuple(outputs[0].shape)}, and any could be the logits. "
+            f"Pass the right one, as in {name}[0]."
+        )
+    return outputs[0]
 
 
 def _unwrap_dataset_column(column: Column, name: str) -> Column:

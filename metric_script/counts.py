@@ -1,15 +1,17 @@
 """Check a batch once, and keep it as counts: one table of gold class x predicted class per task, fold and target."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .answers import Parser, answer_reader
 from .columns import Column, read_names, scalar, unwrap
-from .labels import INVALID, NEUTRAL, SENTIMENT, STANCE, encode
+from .labels import FAVOR, INVALID, NEUTRAL, SENTIMENT, STANCE, encode
 
 WIDTH = 4  # a row of a table: three predicted classes, then INVALID
 CELLS = 3 * WIDTH
-MAX_SLICES = 2_000
+MAX_FOLDS = 2_000
 
 Slice = tuple[Any, Any]  # a fold and a target; None where not given
 Tables = dict[Slice, np.ndarray]
@@ -25,14 +27,23 @@ class Rows(NamedTuple):
     groups: tuple[np.ndarray, list[Any]] | None
     given: tuple[str, ...]  # the optional inputs that came with it
     lenient: bool
+    has_zeros: bool = False  # of two classes, some were predicted as the number 0
 
 
 def read_rows(
-    predictions: Column, references: Column, optional: dict[str, Column], two_class: bool, lenient: bool
+    predictions: Column,
+    references: Column,
+    optional: dict[str, Column],
+    two_class: bool,
+    lenient: bool,
+    parser: Parser | None = None,
 ) -> Rows:
     """Check a batch. `optional` may hold sentiment_predictions, sentiment_references, folds, targets and groups."""
     gold = encode(references, STANCE, "references")
-    guess = encode(predictions, STANCE, "predictions", logits=(2, 3) if two_class else (3,), lenient=lenient)
+    if two_class and isinstance(predictions, Iterator):  # it may be read twice
+        predictions = list(predictions)
+    read = answer_reader(STANCE, parser) if lenient else None
+    guess = encode(predictions, STANCE, "predictions", logits=(2, 3) if two_class else (3,), read_answer=read)
     if len(guess) != len(gold):
         raise ValueError(f"There are {len(guess)} predictions for {len(gold)} references.")
     if two_class and not gold.all():
@@ -40,27 +51,29 @@ def read_rows(
             f"references[{gold.argmin()}] is neutral (0), which the two_class config does not have. "
             "Keep the dataset's integers: 1 is against and 2 is in favor."
         )
+    has_zeros = two_class and not guess.all() and _is_number(next(iter(unwrap(predictions, "predictions"))))
     cells = {"stance": _cells(gold, guess)}
     if not optional:
-        return Rows(cells, [WHOLE], None, None, (), lenient)
+        return Rows(cells, [WHOLE], None, None, (), lenient, has_zeros)
 
     columns = {name: _read_optional(name, values, len(gold), lenient) for name, values in optional.items()}
     if ("sentiment_predictions" in columns) != ("sentiment_references" in columns):
         raise ValueError("sentiment_predictions and sentiment_references must be given together.")
     if "sentiment_predictions" in columns:
         cells["sentiment"] = _cells(columns["sentiment_references"], columns["sentiment_predictions"])
-    fold_of, folds = columns.get("folds", (0, [None]))
-    target_of, targets = columns.get("targets", (0, [None]))
-    _check_slices(len(folds) * len(targets))
-    slices = [(fold, target) for fold in folds for target in targets]
-    slice_of = None if slices == [WHOLE] else np.multiply(fold_of, len(targets), dtype=np.intp) + target_of
-    return Rows(cells, slices, slice_of, columns.get("groups"), tuple(sorted(columns)), lenient)
+    slices, slice_of = _slices(*columns.get("folds", (0, [None])), *columns.get("targets", (0, [None])))
+    return Rows(cells, slices, slice_of, columns.get("groups"), tuple(sorted(columns)), lenient, has_zeros)
+
+
+def _is_number(prediction: Any) -> bool:
+    return str(scalar(prediction)).strip()[:1].isdigit()
 
 
 def _read_optional(name: str, values: Column, rows: int, lenient: bool) -> Any:
     column: Any
     if name == "sentiment_predictions":
-        column = codes = encode(values, SENTIMENT, name, logits=(3,), lenient=lenient)
+        read = answer_reader(SENTIMENT) if lenient else None
+        column = codes = encode(values, SENTIMENT, name, logits=(3,), read_answer=read)
     elif name == "sentiment_references":
         column = codes = encode(values, SENTIMENT, name)
     elif name in ("folds", "targets", "groups"):
@@ -75,9 +88,20 @@ def _read_optional(name: str, values: Column, rows: int, lenient: bool) -> Any:
     return column
 
 
-def _check_slices(count: int) -> None:
-    if count > MAX_SLICES:
-        raise ValueError(f"folds x targets gives {count:,} combinations, and the limit is {MAX_SLICES:,}.")
+def _slices(fold_of: Any, folds: list[Any], target_of: Any, targets: list[Any]) -> tuple[list[Slice], Any]:
+    if folds == targets == [None]:
+        return [WHOLE], None
+    _check_folds(len(folds))
+    slice_of = np.multiply(fold_of, len(targets), dtype=np.intp) + target_of
+    pairs: Any = range(len(folds) * len(targets))
+    if len(pairs) > len(slice_of):  # most have no row
+        pairs, slice_of = np.unique(slice_of, return_inverse=True)
+    return [(folds[pair // len(targets)], targets[pair % len(targets)]) for pair in pairs], slice_of
+
+
+def _check_folds(count: int) -> None:
+    if count > MAX_FOLDS:
+        raise ValueError(f"There are {count:,} different folds, and the limit is {MAX_FOLDS:,}.")
 
 
 _LARGE = 20_000  # rows from which passes over single bytes beat one pass over words
@@ -106,6 +130,7 @@ class Counts:
         self.grouped: list[Rows] = []
         self.given: tuple[str, ...] = ()
         self.lenient = False
+        self.has_zeros = False
 
     def __len__(self) -> int:
         return sum(int(table.sum()) for table in self.tables.get("stance", {}).values())
@@ -113,13 +138,14 @@ class Counts:
     def add(self, rows: Rows) -> None:
         if len(rows.cells["stance"]):
             self._absorb({task: _tally(cells, rows) for task, cells in rows.cells.items()}, rows.given, rows.lenient)
+            self.has_zeros |= rows.has_zeros
             if rows.groups is not None:
                 self.grouped.append(rows)
 
     def add_one(self, prediction: Any, reference: Any, two_class: bool) -> bool:
         """Count a plain pair of labels without arrays. Return False, and count nothing, for anything else."""
         gold, guess = STANCE.read(scalar(reference)), STANCE.read(scalar(prediction))
-        if self.given or not self.tables or INVALID in (gold, guess) or (two_class and gold == NEUTRAL):
+        if self.given or not self.tables or INVALID in (gold, guess) or (two_class and NEUTRAL in (gold, guess)):
             return False
         self.tables["stance"][WHOLE][gold * WIDTH + guess] += 1
         return True
@@ -128,6 +154,19 @@ class Counts:
         if other.tables:
             self._absorb(other.tables, other.given, other.lenient)
             self.grouped += other.grouped
+            self.has_zeros |= other.has_zeros
+
+    def total(self) -> np.ndarray:
+        """The stance table of all rows, as gold x predicted."""
+        return sum(self.tables["stance"].values(), np.zeros(CELLS, int)).reshape(3, WIDTH)
+
+    def check_shifted(self) -> None:
+        """Refuse the bare argmax of two logits. One batch cannot show it: a few rows may well lack a class."""
+        if self.has_zeros and not self.total()[:, FAVOR].any():
+            raise ValueError(
+                "The predictions hold 0 and never 2, as the argmax of two logits does, but here 1 is against and 2 is "
+                "in favor. Pass the logits themselves, or add 1 to their argmax. If 0 does mean neutral, pass names."
+            )
 
     def _absorb(self, tasks: dict[str, Tables], given: tuple[str, ...], lenient: bool) -> None:
         if not self.tables:
@@ -138,8 +177,8 @@ class Counts:
                 f"Every batch needs the same inputs: earlier ones had {', '.join(self.given) or 'no optional input'}, "
                 f"and this one has {', '.join(given) or 'none'}."
             )
-        if given:
-            _check_slices(len(self.tables["stance"].keys() | tasks["stance"].keys()))
+        if "folds" in given and not tasks["stance"].keys() <= self.tables["stance"].keys():
+            _check_folds(len({fold for fold, _ in (*self.tables["stance"], *tasks["stance"])}))
         self.lenient |= lenient
         for task, tables in tasks.items():
             kept = self.tables[task]

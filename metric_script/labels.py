@@ -1,6 +1,7 @@
-"""The classes, their spellings, and how a column of labels, logits or free-text answers becomes class integers."""
+"""The classes, their spellings, and how a column of labels or logits becomes class integers."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,9 @@ from .columns import Column, factorize, scalar, unwrap
 NEUTRAL, AGAINST, FAVOR = 0, 1, 2
 INVALID = 3  # a prediction that names no class
 
+_DIGIT = re.compile(r"\s*([012])(?:\.0+)?\s*")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+
 
 @dataclass(frozen=True)
 class Labels:
@@ -20,60 +24,70 @@ class Labels:
     task: str
     names: tuple[str, str, str]
     spellings: dict[str, int]
-    mention: re.Pattern[str]  # a class named inside a sentence, and any negation before it
 
     def read(self, value: Any) -> int:
-        """The class that a Python value stands for, or INVALID."""
+        """The class that a word, a number or a digit stands for, or INVALID."""
         if isinstance(value, str):
-            return self.spellings.get(" ".join(value.lower().replace("_", " ").replace("-", " ").split()), INVALID)
+            return int(digit[1]) if (digit := _DIGIT.fullmatch(value)) else self.read_word(value)
         return int(value) if type(value) in (int, float) and value in (0, 1, 2) else INVALID
 
-    def read_answer(self, value: Any) -> int:
-        """As `read`, but a sentence will do if it names exactly one class and does not negate it."""
-        if not isinstance(value, str):
-            return self.read(value)
-        if (whole := self.read(value.strip(" \t\r\n.!*_`'\"[]()"))) != INVALID:
-            return whole
-        mentions = self.mention.findall(value.lower().replace("_", " "))
-        named = {INVALID if negation else self.spellings[word] for negation, word in mentions}
-        return named.pop() if len(named) == 1 else INVALID
+    def read_word(self, text: str) -> int:
+        return self.spellings.get(" ".join(text.lower().replace("_", " ").replace("-", " ").split()), INVALID)
+
+    def split_name(self, name: str) -> tuple[str, str]:
+        """A column's name as its stem and the class word or number in it: p_in_favor gives "p" and "in favor"."""
+        words = " ".join(words_of(name))
+        spelled = "|".join(sorted(self.spellings, key=len, reverse=True))
+        found = re.search(rf"\b(?:{spelled})\b", words) or re.search(r"\b\d+$", words)
+        return (words.replace(found[0], "", 1).strip(), found[0]) if found else (words, "")
 
     @property
     def accepted(self) -> str:
         return ", ".join(f"{code} or {name!r}" for code, name in enumerate(self.names))
 
 
-def _labels(task: str, spellings: dict[str, str], in_sentences: str) -> Labels:
+def words_of(name: str) -> list[str]:
+    """The lower-case words of a name, however it is written: predLabel, Pred. label, pred_label."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def _labels(task: str, spellings: dict[str, str]) -> Labels:
     first, second, third = spellings
     codes = {word: code for code, words in enumerate(spellings.values()) for word in words.split("|")}
-    negation = r"(?:\b(?:not|never|nor|cannot)|n['’]t)\W+(?:\w+\W+){0,2}?"
-    return Labels(task, (first, second, third), codes, re.compile(rf"({negation})?\b({in_sentences})\b"))
+    return Labels(task, (first, second, third), codes)
 
 
-# Words such as "support" and "pro" are labels on their own, but ordinary prose inside a sentence.
 STANCE = _labels(
     "stance",
     {
         "neutral": "neutral|none|neither|no stance",
-        "against": "against|deny|denier|anti|con|oppose",
-        "in favor": "in favor|favor|in favour|favour|believer|believe|pro|support",
+        "against": "against|deny|denier|anti|con|oppose|opposes|disagree|disagrees",
+        "in favor": "in favor|favor|in favour|favour|believer|believe|pro|support|supports|agree|agrees",
     },
-    in_sentences="neutral|none|against|deny|denier|favor|favour|believer",
 )
 SENTIMENT = _labels(
     "sentiment",
-    {"negative": "negative|neg", "neutral": "neutral|neu|neither|none", "positive": "positive|pos"},
-    in_sentences="negative|neutral|positive",
+    {"negative": "negative|neg", "neutral": "neutral|neu|neither|none|other", "positive": "positive|pos"},
 )
 
 _UNSIGNED = {np.dtype(f"i{size}"): np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
 
 
 def encode(
-    values: Column, labels: Labels, name: str, *, logits: tuple[int, ...] = (), lenient: bool = False
+    values: Column,
+    labels: Labels,
+    name: str,
+    *,
+    logits: tuple[int, ...] = (),
+    read_answer: Callable[[Any], int] | None = None,
 ) -> np.ndarray:
-    """Class integers for a column. `logits` lists the widths of score arrays to accept; `lenient` keeps INVALID."""
+    """Class integers for a column. `logits` lists the widths of score arrays to accept.
+
+    With `read_answer`, that reads each value, and what it cannot read stays INVALID.
+    """
     if type(values) is not np.ndarray or values.ndim != 1 or values.dtype not in _UNSIGNED:
+        if logits and len(header := list(getattr(values, "column_names", getattr(values, "columns", ())))) > 1:
+            return _from_frame(values, header, labels, name, logits)
         _check_class_order(values, labels, name)
         values = unwrap(values, name)
     if type(values) is list and values:
@@ -89,9 +103,8 @@ def encode(
                 return values
 
     codes, distinct = factorize(values)
-    read = labels.read_answer if lenient else labels.read
-    classes = np.array([read(value) for value in distinct], np.uint8).take(codes)
-    if not lenient and classes.max() == INVALID:
+    classes = np.array(list(map(read_answer or labels.read, distinct)), np.uint8).take(codes)
+    if not read_answer and classes.max() == INVALID:
         position = int(classes.argmax())
         raise _refusal(distinct[codes[position]], f"{name}[{position}]", labels, is_prediction=bool(logits))
     return classes
@@ -144,6 +157,22 @@ def _from_logits(scores: np.ndarray, name: str, widths: tuple[int, ...]) -> np.n
         position = np.isnan(scores).any(axis=1).argmax()
         raise ValueError(f"{name}[{position}] is {scores[position].tolist()}; a logit cannot be NaN.")
     return scores.argmax(axis=1) + (3 - scores.shape[1])  # two logits leave out class 0
+
+
+def _from_frame(frame: Column, header: list[Any], labels: Labels, name: str, widths: tuple[int, ...]) -> np.ndarray:
+    """Scores with a column for each class, in the order that the columns' names give."""
+    named = [labels.split_name(str(column))[1] for column in header]
+    classes = [labels.read_word(word) for word in named]
+    if named == list(map(str, range(len(header)))):
+        order = list(range(len(header)))
+    elif sorted(classes) == list(range(3 - len(header), 3)):
+        order = np.argsort(classes).tolist()
+    else:
+        raise ValueError(
+            f"{name} has the columns {header!r:.200}. Pass the one that holds the labels, or one column of scores for "
+            f"each class, named after it: {', '.join(labels.names)}."
+        )
+    return _from_logits(np.asarray(frame).astype(float)[:, order], name, widths)
 
 
 def _check_class_order(values: Column, labels: Labels, name: str) -> None:

@@ -1,5 +1,6 @@
 """The stance metric as an `evaluate` module: a thin layer over its siblings."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,15 +8,22 @@ import datasets
 import evaluate
 
 # evaluate.load copies only the siblings that are named here, each in this form.
-from .columns import Column
-from .counts import Counts, read_rows
+from .answers import Parser, read_answer
+from .columns import Column, scalar, unwrap
+from .counts import Counts, Rows, read_rows
 from .gather import Seat, job_folder
-from .labels import SENTIMENT, STANCE
+from .jackknife import Jackknife
+from .labels import INVALID, NEUTRAL, SENTIMENT, STANCE
+from .phrases import Phrases
 from .resampling import SEED
 from .scores import all_scores, summarize
 from .significance import RESAMPLES, check_settings, intervals, paired_tests, welch
 
 CONFIGS = ("default", "two_class")
+# What evaluate.load passes on, and what the base class takes. It would swallow any other argument.
+LOADING = {"process_id", "num_process", "cache_dir", "keep_in_memory", "experiment_id", "hash", "seed", "timeout"}
+LOADING |= {"max_concurrent_cache_files"}
+MANY_REFERENCES = 100  # without a neutral one, they are likely to be of a two-class corpus
 
 DESCRIPTION = "Macro F1 over in favor, against and neutral, with accuracy and SemEval's favor/against F1, in percent."
 
@@ -28,6 +36,7 @@ Args:
     targets (optional): each row's target. Adds means over targets, and TARGET/KEY.
     groups (optional): each row's twin group. Intervals and tests resample whole groups.
     invalid: "error", or "wrong" to read free-text predictions and count unreadable ones as misses.
+    parser (optional): your own function from a free-text answer to a label or None.
     confidence, resamples, seed (compute and compare): 0.95 adds KEY_low and KEY_high.
 Returns:
     A flat dict of floats in percent: accuracy, f1, f1_favor_against, and F1, precision and recall per class.
@@ -44,13 +53,25 @@ CITATION = """@inproceedings{mohammad2016semeval,
 class StanceF1(evaluate.Metric):
     """Keeps counts in memory, where the base class writes every row to an Arrow file."""
 
-    def __init__(self, config_name: str | None = None, invalid: str = "error", **kwargs: Any) -> None:
+    def __init__(
+        self,
+        config_name: str | None = None,
+        invalid: str | None = None,
+        parser: Parser | None = None,
+        average: str = "macro",
+        **kwargs: Any,
+    ) -> None:
+        if unknown := [name for name in kwargs if name not in LOADING]:
+            raise ValueError(f"Unknown argument {unknown[0]!r}. This metric is loaded with invalid, parser and seed.")
+        _check_average(average)
         if config_name not in (None, *CONFIGS):
             raise ValueError(f"Unknown config {config_name!r}; choose from {', '.join(CONFIGS)}.")
         super().__init__(config_name=config_name, **kwargs)
         self.seed = SEED if kwargs.get("seed") is None else kwargs["seed"]  # the base class would pick a random one
         self._two_class = config_name == "two_class"
-        self._lenient = _is_lenient(invalid)
+        self._parser = parser
+        self._lenient = _is_lenient(invalid, parser, False)
+        self._may_hint = not self._two_class
         self._counts = Counts()
         self._job = job_folder(self.data_dir, kwargs.get("experiment_id"), self.num_process)
         self._seat: Seat | None = None
@@ -71,22 +92,35 @@ class StanceF1(evaluate.Metric):
         state = {key: value for key, value in vars(self).items() if key not in ("add", "add_batch", "compute")}
         return state | {"_seat": None}
 
-    def add(self, *, prediction: Any = None, reference: Any = None, invalid: str | None = None, **row: Any) -> None:
+    def add(
+        self,
+        *,
+        prediction: Any = None,
+        reference: Any = None,
+        invalid: str | None = None,
+        parser: Parser | None = None,
+        **row: Any,
+    ) -> None:
         """Add one row. Optional inputs keep their plural names, as in `folds=3`."""
         if row:  # evaluate.combine uses the plural names throughout
             prediction, reference = row.pop("predictions", prediction), row.pop("references", reference)
-        if row or invalid or not self._counts.add_one(prediction, reference, self._two_class):
+        if row or invalid or parser or self._parser or not self._counts.add_one(prediction, reference, self._two_class):
             batch = {name: [value] for name, value in row.items() if value is not None}
-            self.add_batch(predictions=[prediction], references=[reference], invalid=invalid, **batch)
+            self.add_batch(predictions=[prediction], references=[reference], invalid=invalid, parser=parser, **batch)
 
     def add_batch(
-        self, *, predictions: Column = None, references: Column = None, invalid: str | None = None, **optional: Column
+        self,
+        *,
+        predictions: Column = None,
+        references: Column = None,
+        invalid: str | None = None,
+        parser: Parser | None = None,
+        **optional: Column,
     ) -> None:
         """Add a batch. One that is refused adds nothing."""
         if optional:
             optional = _given(optional)
-        lenient = self._lenient if invalid is None else _is_lenient(invalid)
-        self._counts.add(read_rows(predictions, references, optional, self._two_class, lenient))
+        self._counts.add(self._read(predictions, references, optional, invalid, parser))
         if self.num_process > 1:
             self._take_seat()
 
@@ -96,26 +130,32 @@ class StanceF1(evaluate.Metric):
         predictions: Column = None,
         references: Column = None,
         invalid: str | None = None,
+        parser: Parser | None = None,
+        average: str = "macro",
         confidence: float | None = None,
         resamples: int = RESAMPLES,
         seed: int | None = None,
         **optional: Column,
     ) -> dict[str, float] | None:
         """Score these rows and all that were added, then start afresh. Processes other than 0 get None."""
+        _check_average(average)
         if confidence is not None:
             check_settings(confidence, resamples, self.seed if seed is None else seed)
         if predictions is not None or references is not None:
-            self.add_batch(predictions=predictions, references=references, invalid=invalid, **optional)
-        elif given := _given(optional):
+            self.add_batch(predictions=predictions, references=references, invalid=invalid, parser=parser, **optional)
+        elif given := _given(optional | {"parser": parser}):
             raise ValueError(f"{', '.join(given)} came without predictions. Pass them to add_batch with their rows.")
         elif invalid is not None:
-            self._counts.lenient |= _is_lenient(invalid)
+            self._counts.lenient |= _is_lenient(invalid, None, False)
 
         counts = self._counts if self.num_process == 1 else self._gather()
         self._counts = Counts()
         if counts is None:
             return None
+        counts.check_shifted()
         scores = all_scores(counts, self._two_class)
+        if self._may_hint and not scores["f1_neutral"]:
+            self._hint_at_two_class(counts)
         if confidence is not None:
             scores |= intervals(counts, self._two_class, confidence, resamples, self.seed if seed is None else seed)
         return scores
@@ -130,6 +170,7 @@ class StanceF1(evaluate.Metric):
         targets: Column = None,
         groups: Column = None,
         invalid: str | None = None,
+        parser: Parser | None = None,
         confidence: float = 0.95,
         resamples: int = RESAMPLES,
         seed: int | None = None,
@@ -141,11 +182,24 @@ class StanceF1(evaluate.Metric):
         """
         seed = self.seed if seed is None else seed
         check_settings(confidence, resamples, seed)
-        lenient = self._lenient if invalid is None else _is_lenient(invalid)
         optional = _given({"folds": folds, "targets": targets, "groups": groups})
-        one = read_rows(first, references, optional, self._two_class, lenient)
-        other = read_rows(second, references, {}, self._two_class, lenient)
+        one = self._read(first, references, optional, invalid, parser)
+        other = self._read(second, references, {}, invalid, parser)
+        for rows in (one, other) if self._two_class else ():
+            counts = Counts()
+            counts.add(rows)
+            counts.check_shifted()
         return paired_tests(one, other, self._two_class, confidence, resamples, seed)
+
+    def read_answers(self, answers: Column, parser: Parser | None = None) -> list[dict[str, Any]]:
+        """How each free-text answer is read: its `stance`, or None, and the `rule` that decided."""
+        names = {INVALID: None} | dict(enumerate(STANCE.names))
+        values = list(map(scalar, unwrap(answers, "answers")))
+        verdicts = (read_answer(value, STANCE, parser=parser or self._parser) for value in values)
+        return [
+            {"answer": value, "stance": names[label], "rule": rule}
+            for value, (label, rule) in zip(values, verdicts, strict=True)
+        ]
 
     @staticmethod
     def summarize(results: Sequence[Mapping[str, float]]) -> dict[str, float]:
@@ -156,6 +210,26 @@ class StanceF1(evaluate.Metric):
     def welch(first: Sequence[float], second: Sequence[float]) -> float:
         """The climate paper's test on two lists of fold scores. It ignores the pairing; prefer `compare`."""
         return welch(first, second)
+
+    def _read(
+        self,
+        predictions: Column,
+        references: Column,
+        optional: dict[str, Column],
+        invalid: str | None,
+        parser: Parser | None,
+    ) -> Rows:
+        lenient = _is_lenient(invalid, parser, self._lenient)
+        return read_rows(predictions, references, optional, self._two_class, lenient, parser or self._parser)
+
+    def _hint_at_two_class(self, counts: Counts) -> None:
+        if len(counts) >= MANY_REFERENCES and not counts.total()[NEUTRAL].any():
+            self._may_hint = False
+            warnings.warn(
+                f"None of the {len(counts):,} references is neutral, so f1, a mean over three classes, cannot pass "
+                '66.67. For a two-class corpus, load this metric with the config "two_class".',
+                stacklevel=3,
+            )
 
     def _take_seat(self) -> Seat:
         if self._seat is None:
@@ -174,7 +248,15 @@ def _given(inputs: dict[str, Column]) -> dict[str, Column]:
     return {name: values for name, values in inputs.items() if values is not None}
 
 
-def _is_lenient(invalid: str) -> bool:
-    if invalid not in ("error", "wrong"):
+def _is_lenient(invalid: str | None, parser: Parser | None, default: bool) -> bool:
+    if invalid not in (None, "error", "wrong"):
         raise ValueError(f'invalid is {invalid!r}; choose "error" or "wrong".')
-    return invalid == "wrong"
+    if parser is not None and (invalid == "error" or not callable(parser)):
+        raise ValueError('parser must be a function from an answer to a label or None, and implies invalid="wrong".')
+    return parser is not None or (default if invalid is None else invalid == "wrong")
+
+
+def _check_average(average: str) -> None:
+    """`evaluate.combine` hands every metric the argument that the stock f1 needs."""
+    if average != "macro":
+        raise ValueError(f'average is {average!r}, and this metric gives only "macro": each class counts the same.')

@@ -9,103 +9,120 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .counts import CELLS, Slice, Tables
+from .counts import CELLS
+from .scores import Grid
 
 SEED = 0
 MIN_STRATUM = 10  # units; resampling within fewer would make intervals too narrow
+MAX_STRATA = 200  # beyond so many folds x targets, units are drawn within folds alone
 _BLOCK = 2_000_000  # numbers held at once
 
 
-class Stratum(NamedTuple):
-    """The units of one fold and target."""
+class Units(NamedTuple):
+    """One unit of each kind, row by row."""
 
+    grid: Grid
     sizes: np.ndarray  # how many units there are of each kind
-    cells: np.ndarray  # the cells that they reach, numbered across systems and slices
-    counts: np.ndarray  # kinds x those cells: what one unit adds
+    kind: np.ndarray  # of each row
+    slice_of: np.ndarray  # each row's position in the grid
+    cells: np.ndarray  # systems x rows
+
+    def tables(self) -> np.ndarray:
+        """Systems x cells x slices, as observed."""
+        flat = [np.bincount(at, self.sizes[self.kind], CELLS * len(self.grid)) for at in self.places()]
+        return np.array(flat).reshape(len(flat), CELLS, len(self.grid))
+
+    def places(self) -> np.ndarray:
+        """Where each row falls in its system's flattened tables."""
+        return self.cells * len(self.grid) + self.slice_of
+
+    def by_fold(self) -> "Units":
+        """The same units, with each fold's targets pooled."""
+        grid = Grid((fold, None) for fold in self.grid.folds)
+        position = {fold: at for at, fold in enumerate(grid.folds)}
+        slice_of = np.array([position[fold] for fold in self.grid.folds])[self.grid.fold_of[self.slice_of]]
+        return self._replace(grid=grid, slice_of=slice_of)
+
+    def merged(self) -> "Units":
+        """With kinds that have become alike joined."""
+        return from_groups(self.grid, self.slice_of, self.cells, self.kind, self.sizes)
 
 
-class Population(NamedTuple):
-    slices: list[Slice]
-    systems: int
-    strata: list[Stratum]
-
-    @property
-    def size(self) -> int:
-        return self.systems * len(self.slices) * CELLS
+def from_counts(grid: Grid, slice_of: np.ndarray, cells: np.ndarray, sizes: np.ndarray) -> Units:
+    """Rows as units. `sizes` counts the rows of each kind."""
+    return Units(grid, sizes, np.arange(len(sizes)), slice_of, cells)
 
 
-def from_counts(slices: list[Slice], cells: np.ndarray, sizes: np.ndarray) -> Population:
-    """Rows as units. `cells` is systems x kinds and holds slice * CELLS + cell; `sizes` counts each kind's rows."""
-    return _stratify(slices, cells, np.arange(len(sizes)), sizes)
-
-
-def from_groups(slices: list[Slice], cells: np.ndarray, groups: np.ndarray) -> Population:
-    """Groups as units. `cells` is systems x rows."""
-    # Groups of one kind have the same sum of random 64-bit marks, one mark per system and cell.
-    marks = np.random.default_rng(0).integers(1, 2**64, (len(cells), len(slices) * CELLS), dtype=np.uint64)
+def from_groups(
+    grid: Grid, slice_of: np.ndarray, cells: np.ndarray, groups: np.ndarray, repeats: np.ndarray | None = None
+) -> Units:
+    """Groups as units. `repeats` says how many units each group stands for."""
+    # Groups of one kind have the same sum of random 64-bit marks, one mark per system, slice and cell.
+    marks = np.random.default_rng(0).integers(1, 2**64, (len(cells), len(grid) * CELLS), dtype=np.uint64)
     sums = np.zeros(int(groups.max()) + 1, np.uint64)
     for system_marks, system_cells in zip(marks, cells, strict=True):
-        np.add.at(sums, groups, system_marks[system_cells])
-    distinct, example, sizes = np.unique(sums, return_index=True, return_counts=True)
+        np.add.at(sums, groups, system_marks[slice_of * CELLS + system_cells])
+    distinct, example, inverse = np.unique(sums, return_index=True, return_inverse=True)
+    sizes = np.bincount(inverse, repeats).astype(int)
     example, sizes = example[distinct != 0], sizes[distinct != 0]  # 0 is a group number that no row has
     kind_of_group = np.full(len(sums), -1)
     kind_of_group[example] = np.arange(len(example))
     kind = kind_of_group[groups]
-    return _stratify(slices, cells[:, kind >= 0], kind[kind >= 0], sizes)
+    return Units(grid, sizes, kind[kind >= 0], slice_of[kind >= 0], cells[:, kind >= 0])
 
 
-def _stratify(slices: list[Slice], cells: np.ndarray, kind: np.ndarray, sizes: np.ndarray) -> Population:
-    home = np.full(len(sizes), len(slices))
-    np.minimum.at(home, kind, cells[0] // CELLS)  # a group that spans slices is drawn with the first
-    small = np.bincount(home, sizes, len(slices)) < MIN_STRATUM
-    pools: dict[object, int] = {}
-    stratum_of = [pools.setdefault(fold, at) if small[at] else at for at, (fold, _) in enumerate(slices)]
-    home = np.array(stratum_of)[home]
+def bootstrap(units: Units, resamples: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Systems x cells x folds x resamples, with the units drawn again with replacement; a block at a time."""
+    folds = units.by_fold()
+    if len(units.grid) > MAX_STRATA:
+        units = folds = folds.merged()
+    shape = len(units.cells), CELLS, len(folds.grid)
+    places = folds.places() + np.arange(shape[0])[:, None] * CELLS * shape[2]
+    strata, stratum_of = [], _strata(units)
+    for stratum in np.unique(stratum_of):
+        kinds, rows = np.flatnonzero(stratum_of == stratum), stratum_of[units.kind] == stratum
+        reached = np.unique(places[:, rows])
+        counts = np.zeros((len(reached), len(kinds)))  # what one unit of each kind adds
+        np.add.at(counts, (np.searchsorted(reached, places[:, rows]), np.searchsorted(kinds, units.kind[rows])), 1)
+        strata.append((units.sizes[kinds], reached, counts))
 
-    cells = cells + np.arange(len(cells))[:, None] * len(slices) * CELLS
-    strata = []
-    for stratum in np.unique(home):
-        kinds, rows = np.flatnonzero(home == stratum), home[kind] == stratum
-        reached = np.unique(cells[:, rows])
-        counts = np.zeros((len(kinds), len(reached)))
-        np.add.at(counts, (np.searchsorted(kinds, kind[rows]), np.searchsorted(reached, cells[:, rows])), 1)
-        strata.append(Stratum(sizes[kinds], reached, counts))
-    return Population(slices, len(cells), strata)
-
-
-def observed(population: Population) -> list[Tables]:
-    """Each system's tables as they are."""
-    total = np.zeros(population.size)
-    for sizes, cells, counts in population.strata:
-        total[cells] += sizes @ counts
-    return _tables(population, total)
+    for block in _blocks(resamples, max(int(np.prod(shape)), *(len(sizes) for sizes, _, _ in strata))):
+        total = np.zeros((np.prod(shape), block))
+        for sizes, reached, counts in strata:
+            total[reached] += counts @ rng.multinomial(sizes.sum(), sizes / sizes.sum(), block).T
+        yield total.reshape(*shape, block)
 
 
-def bootstrap(population: Population, resamples: int, rng: np.random.Generator) -> Iterator[list[Tables]]:
-    """Each system's tables with the units drawn again, with replacement, a block of resamples at a time."""
-    for block in _blocks(population, resamples):
-        total = np.zeros((population.size, block))
-        for sizes, cells, counts in population.strata:
-            total[cells] += counts.T @ rng.multinomial(sizes.sum(), sizes / sizes.sum(), block).T
-        yield _tables(population, total)
+def _strata(units: Units) -> np.ndarray:
+    """Within which each kind is drawn: its slice, or all the small slices of its fold."""
+    home = np.full(len(units.sizes), len(units.grid))
+    np.minimum.at(home, units.kind, units.slice_of)  # a group that spans slices is drawn with the first
+    small = np.bincount(home, units.sizes, len(units.grid)) < MIN_STRATUM
+    pools: dict[int, int] = {}
+    folds = enumerate(units.grid.fold_of.tolist())
+    return np.array([pools.setdefault(fold, at) if small[at] else at for at, fold in folds])[home]
 
 
-def swaps(population: Population, trials: int, rng: np.random.Generator) -> Iterator[list[Tables]]:
-    """Two systems' tables after they have exchanged their answers on a random half of the units."""
-    for block in _blocks(population, trials):
-        total = np.zeros((population.size, block))
-        for sizes, cells, counts in population.strata:
-            swapped = rng.binomial(sizes[:, None], 0.5, (len(sizes), block))
-            total[cells] += counts.T @ (sizes[:, None] - swapped)
-            total[(cells + population.size // 2) % population.size] += counts.T @ swapped
-        yield _tables(population, total)
+def swaps(units: Units, trials: int, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Two systems' cells x slices x trials, after they have exchanged their answers on a random half of the units."""
+    first, second = units.tables()[..., None]
+    differ = units.cells[0] != units.cells[1]
+    kinds, kind = np.unique(units.kind[differ], return_inverse=True)
+    # What one unit of a kind moves, in each place that it reaches.
+    entries, entry = np.unique(units.places()[:, differ] * len(kinds) + kind, return_inverse=True)
+    moves = np.bincount(entry.ravel(), np.repeat([-1, 1], differ.sum()), len(entries))[:, None]
+    reached, starts = np.unique(entries // max(1, len(kinds)), return_index=True)
+    sizes = units.sizes[kinds]
+    for block in _blocks(trials, max(first.size, len(entries))):
+        moved = np.zeros((first.size, block))
+        if len(kinds):
+            swapped = rng.integers(2, size=(len(kinds), block))  # a tenth of the time of a binomial of one
+            swapped[sizes > 1] = rng.binomial(sizes[sizes > 1, None], 0.5, ((sizes > 1).sum(), block))
+            moved[reached] = np.add.reduceat(moves * swapped[entries % len(kinds)], starts)
+        moved = moved.reshape(CELLS, -1, block)
+        yield first + moved, second - moved
 
 
-def _blocks(population: Population, draws: int) -> list[int]:
-    step = max(1, _BLOCK // max(population.size, *(len(stratum.sizes) for stratum in population.strata)))
+def _blocks(draws: int, numbers_each: int) -> list[int]:
+    step = max(1, _BLOCK // numbers_each)
     return [min(step, draws - start) for start in range(0, draws, step)]
-
-
-def _tables(population: Population, total: np.ndarray) -> list[Tables]:
-    systems = total.reshape(population.systems, len(population.slices), CELLS, *total.shape[1:])
-    return [dict(zip(population.slices, tables, strict=True)) for tables in systems]

@@ -1,18 +1,22 @@
 """Every score, in percent, as a function of count tables.
 
-A table's cells are integers, or arrays with one entry per resample; the same arithmetic serves both.
+A table's cells are integers, or arrays with one entry per target or resample; the same arithmetic serves both.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from .counts import WHOLE, Counts, Tables
+import numpy as np
+
+from .columns import factorize
+from .counts import WHOLE, Counts, Slice, Tables
 
 Scores = dict[str, Any]
 Scorer = Callable[[Any], Scores]
 
 PER_TARGET = ("accuracy", "f1", "f1_favor_against")
+AVERAGED = ("f1", "f1_favor_against")  # over targets
 
 
 def _percent(part: Any, whole: Any) -> Any:
@@ -57,35 +61,54 @@ def scorer(task: str, two_class: bool, lenient: bool) -> Scorer:
     return sentiment_scores if task == "sentiment" else partial(stance_scores, two_class=two_class, lenient=lenient)
 
 
-def fold_scores(tables: Tables, score: Scorer) -> dict[Any, Scores]:
+class Grid:
+    """The slices in a fixed order, so that their tables can stand in one array: cells x slices, then any resamples."""
+
+    def __init__(self, slices: Iterable[Slice]) -> None:
+        self.slices = sorted(slices, key=str)
+        self.fold_of, self.folds = factorize([fold for fold, _ in self.slices])
+        self.target_of, self.targets = factorize([target for _, target in self.slices])
+        self.members = [np.flatnonzero(self.fold_of == fold) for fold in range(len(self.folds))]
+
+    def __len__(self) -> int:
+        return len(self.slices)
+
+    def stack(self, tables: Tables) -> np.ndarray:
+        return np.array([tables[key] for key in self.slices]).T
+
+    def has_targets(self, score: Scorer) -> bool:
+        return self.targets != [None] and score is not sentiment_scores
+
+
+def fold_scores(grid: Grid, tables: np.ndarray, score: Scorer, each_target: bool = True) -> list[Scores]:
     """Each fold's scores: over all its rows, as a mean over its targets, and for each target."""
-    folds: dict[Any, dict[Any, Any]] = {}
-    for fold, target in sorted(tables, key=str):
-        folds.setdefault(fold, {})[target] = tables[fold, target]
-    return {fold: _with_targets(targets, score) for fold, targets in folds.items()}
+    plain: Any = np.ndarray.tolist if tables.ndim == 2 else np.asarray  # Python's floats, where there are no resamples
+    folds = []
+    for members in grid.members:
+        own = tables[:, members]
+        folds.append(scores := score(own.sum(axis=1)))
+        if grid.has_targets(score):
+            by_target = score(own)
+            scores |= {f"{key}_target_mean": plain(by_target[key].mean(axis=0, keepdims=True))[0] for key in AVERAGED}
+            if each_target:
+                values = {key: plain(by_target[key]) for key in PER_TARGET}
+                targets = enumerate(grid.slices[member][1] for member in members)
+                scores |= {f"{target}/{key}": values[key][at] for at, target in targets for key in PER_TARGET}
+    return folds
 
 
-def _with_targets(tables: dict[Any, Any], score: Scorer) -> Scores:
-    scores = score(sum(tables.values()))
-    if None not in tables and score is not sentiment_scores:
-        targets = {target: score(table) for target, table in tables.items()}
-        for key in ("f1", "f1_favor_against"):
-            scores[f"{key}_target_mean"] = sum(own[key] for own in targets.values()) / len(targets)
-        scores |= {f"{target}/{key}": own[key] for target, own in targets.items() for key in PER_TARGET}
-    return scores
-
-
-def mean_scores(tables: Tables, score: Scorer, spread: bool = False) -> Scores:
-    """The mean over folds, and with `spread` the standard deviations."""
-    if WHOLE in tables:
-        return score(tables[WHOLE])
-    return _average(list(fold_scores(tables, score).values()), spread)
+def mean_scores(grid: Grid, tables: np.ndarray, score: Scorer, each_target: bool = True) -> Scores:
+    """The mean over folds."""
+    return _average(fold_scores(grid, tables, score, each_target), spread=False)
 
 
 def _average(results: Sequence[Mapping[str, Any]], spread: bool) -> Scores:
+    found: dict[str, list[Any]] = {}  # a target may be absent from a fold
+    for result in results:
+        for key, value in result.items():
+            found.setdefault(key, []).append(value)
     average = {}
-    for key in dict.fromkeys(key for result in results for key in result):
-        values = [result[key] for result in results if key in result]  # a target may be absent from a fold
+    for key, values in found.items():
         average[key] = mean = sum(values) / len(values)
         if spread and len(values) > 1:
             average[f"{key}_std"] = (sum((value - mean) ** 2 for value in values) / (len(values) - 1)) ** 0.5
@@ -97,7 +120,12 @@ def all_scores(counts: Counts, two_class: bool) -> dict[str, float]:
         raise ValueError("There are no rows to score. Pass predictions and references, or add them first.")
     scores: Scores = {}
     for task, tables in counts.tables.items():
-        scores |= mean_scores(tables, scorer(task, two_class, counts.lenient), spread=True)
+        score = scorer(task, two_class, counts.lenient)
+        if WHOLE in tables:
+            scores |= score(tables[WHOLE])
+        else:
+            grid = Grid(tables)
+            scores |= _average(fold_scores(grid, grid.stack(tables), score), spread=True)
     return scores
 
 

@@ -2,19 +2,23 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from .counts import CELLS, WIDTH, Counts, Rows, Slice, Tables
+from .counts import CELLS, WIDTH, Counts, Rows, Tables
+from .jackknife import Jackknife, contrast
 from .labels import AGAINST, FAVOR, NEUTRAL
-from .resampling import SEED, Population, bootstrap, from_counts, from_groups, observed, swaps
-from .scores import Scorer, Scores, mean_scores, scorer
+from .resampling import MAX_STRATA, SEED, Units, bootstrap, from_counts, from_groups, swaps
+from .scores import Grid, Scorer, Scores, mean_scores, scorer
 
 RESAMPLES = 1_000
 MAX_RESAMPLES = 100_000
 RARE = 20  # gold rows of a class, below which an interval that rests on it is marked
+MAX_BIAS = 0.4  # standard errors, by which the resamples of a mean over folds may miss it; so much costs 2% of coverage
+MAX_TESTED = 2_000  # folds x targets, up to which two systems are also tested on each target
 
 
 def check_settings(confidence: float, resamples: int, seed: int) -> None:
@@ -29,37 +33,79 @@ def check_settings(confidence: float, resamples: int, seed: int) -> None:
 def intervals(
     counts: Counts, two_class: bool, confidence: float, resamples: int = RESAMPLES, seed: int = SEED
 ) -> dict[str, float]:
-    """Percentile bootstrap intervals as `KEY_low` and `KEY_high`, and `KEY_rare` where a rare class weakens one."""
+    """`KEY_low` and `KEY_high`, and `KEY_rare` where a rare class weakens an interval."""
     rng = np.random.default_rng(seed)
     result = {}
     for task, tables in counts.tables.items():
-        score = scorer(task, two_class, counts.lenient)
-        blocks = bootstrap(_population(counts, task), resamples, rng)
-        keys, draws = _stack(mean_scores(system, score) for (system,) in blocks)
-        rare = _rare_keys(keys, tables, two_class and task == "stance")
-        for key, low, high in zip(keys, *_bounds(draws, confidence), strict=True):
-            result[f"{key}_low"], result[f"{key}_high"] = low, high
+        spread = _Spread(_units(counts, task), scorer(task, two_class, counts.lenient), resamples, rng)
+        rare = _rare_keys(list(spread.seen), tables, two_class and task == "stance")
+        for key, bounds in spread.bounds(confidence, least=0.0).items():
+            result[f"{key}_low"], result[f"{key}_high"] = bounds
             if key in rare:
                 result[f"{key}_rare"] = 1.0
     return result
 
 
-def _population(counts: Counts, task: str) -> Population:
-    slices = sorted(counts.tables[task], key=str)
+class _Spread:
+    """How each score, or difference of two systems, varies with the choice of rows.
+
+    Scores of whole folds are bootstrapped. Scores by target, and means that the bootstrap misses, have an `Error`.
+    """
+
+    def __init__(
+        self, units: Units, score: Scorer, resamples: int, rng: np.random.Generator, each_target: bool = True
+    ) -> None:
+        folds = units.by_fold()
+        self.seen = _contrast(units.grid, units.tables(), score, each_target)
+        self.keys, self.draws = _stack(
+            _contrast(folds.grid, drawn, score) for drawn in bootstrap(units, resamples, rng)
+        )
+        self.errors = Jackknife(units, score).of_target_keys(each_target) if units.grid.has_targets(score) else {}
+        if len(folds.grid) > 1:
+            bias = self.draws.mean(axis=1) - [self.seen[key] for key in self.keys]
+            if missed := list(compress(self.keys, abs(bias) > MAX_BIAS * self.draws.std(axis=1) + 1e-9)):
+                jackknife = Jackknife(folds, score)
+                self.errors |= {key: jackknife.of_mean(key) for key in missed}
+
+    def bounds(self, confidence: float, least: float) -> dict[str, tuple[float, float]]:
+        bounds = dict(zip(self.keys, zip(*_percentiles(self.draws, confidence), strict=True), strict=True))
+        for key, error in self.errors.items():
+            margin = error.margin(confidence)
+            bounds[key] = max(least, self.seen[key] - margin), min(100.0, self.seen[key] + margin)
+        return {key: bounds[key] for key in self.seen}
+
+    def p_values(self) -> dict[str, float]:
+        seen = np.array([self.seen[key] for key in self.keys])[:, None]
+        drawn = dict(zip(self.keys, _p_values(self.draws - seen, seen), strict=True))
+        floor = p_floor(self.draws.shape[1])
+        return drawn | {key: max(floor, error.p_value(self.seen[key])) for key, error in self.errors.items()}
+
+
+def _contrast(grid: Grid, systems: Iterable[np.ndarray], score: Scorer, each_target: bool = True) -> Scores:
+    return contrast([mean_scores(grid, tables, score, each_target) for tables in systems])
+
+
+def _units(counts: Counts, task: str) -> Units:
+    grid = Grid(counts.tables[task])
     if not counts.grouped:
-        flat = np.concatenate([counts.tables[task][key] for key in slices])
-        cells = np.flatnonzero(flat)
-        return from_counts(slices, cells[None], flat[cells])
-    cells = np.concatenate([_offsets(rows, slices) + rows.cells[task] for rows in counts.grouped])
-    return from_groups(slices, cells[None], _group_numbers(counts.grouped))
+        tables = grid.stack(counts.tables[task]).T
+        slice_of, cells = np.nonzero(tables)
+        return from_counts(grid, slice_of, cells[None], tables[slice_of, cells])
+    cells = np.concatenate([rows.cells[task] for rows in counts.grouped])
+    return from_groups(grid, _positions(counts.grouped, grid), cells[None].astype(int), _group_numbers(counts.grouped))
 
 
-def _offsets(rows: Rows, slices: list[Slice]) -> np.ndarray:
-    """Where each row's table starts when the tables of `slices` stand end to end."""
-    if rows.slice_of is None:
-        return np.zeros(1, np.intp)
-    start = {key: position * CELLS for position, key in enumerate(slices)}
-    return np.array([start.get(key, 0) for key in rows.slices])[rows.slice_of]
+def _positions(batches: list[Rows], grid: Grid) -> np.ndarray:
+    """Each row's slice, by its position in the grid."""
+    position = {key: at for at, key in enumerate(grid.slices)}
+    return np.concatenate(
+        [
+            np.zeros(len(rows.cells["stance"]), int)
+            if rows.slice_of is None
+            else np.array([position.get(key, 0) for key in rows.slices])[rows.slice_of]
+            for rows in batches
+        ]
+    )
 
 
 def _group_numbers(batches: list[Rows]) -> np.ndarray:
@@ -76,7 +122,7 @@ def _stack(blocks: Iterable[Scores]) -> tuple[list[str], np.ndarray]:
     return list(scores[0]), np.hstack([np.array(list(block.values())) for block in scores])
 
 
-def _bounds(draws: np.ndarray, confidence: float) -> tuple[list[float], list[float]]:
+def _percentiles(draws: np.ndarray, confidence: float) -> tuple[list[float], list[float]]:
     """What np.quantile gives, at a fraction of its cost."""
     ordered = np.sort(draws)
     below, weight = divmod((1 - confidence) / 2 * (draws.shape[1] - 1), 1)
@@ -104,48 +150,57 @@ def _rare_keys(keys: list[str], tables: Tables, two_class: bool) -> set[str]:
 
 
 def paired_tests(
-    first: Rows, second: Rows, two_class: bool, confidence: float, resamples: int = RESAMPLES, seed: int = SEED
+    first: Rows,
+    second: Rows,
+    two_class: bool,
+    confidence: float,
+    resamples: int = RESAMPLES,
+    seed: int = SEED,
+    only: str | None = None,
 ) -> dict[str, float]:
-    """For each key: first minus second, its interval, and two-sided p-values by bootstrap and by randomisation."""
+    """For each key: first minus second, its interval, and two-sided p-values by bootstrap and by randomisation.
+
+    With `only`, keys that would cost more than that one are left out.
+    """
     if not len(first.cells["stance"]):
         raise ValueError("There are no rows to compare.")
-    rng = np.random.default_rng(seed)
-    population = _pairs(first, second)
-    score = scorer("stance", two_class, lenient=False)
-    seen = np.array(list(_difference(observed(population), score).values()))[:, None]
-    keys, drawn = _stack(_difference(systems, score) for systems in bootstrap(population, resamples, rng))
-    _, shuffled = _stack(_difference(systems, score) for systems in swaps(population, resamples, rng))
+    rng, score = np.random.default_rng(seed), scorer("stance", two_class, lenient=False)
+    units = _paired_units(first, second)
+    each_target = "/" in only if only else len(units.grid) <= MAX_TESTED
+    spread = _Spread(units, score, resamples, rng, each_target)
+    if only in spread.keys and len(units.grid) > MAX_STRATA:
+        units = units.by_fold().merged()
+    swapped = swaps(units, resamples, rng)
+    keys, shuffled = _stack(_contrast(units.grid, systems, score, each_target) for systems in swapped)
+    randomised = _p_values(shuffled, np.array([spread.seen[key] for key in keys])[:, None])
 
-    def p_values(under_null: np.ndarray) -> list[float]:
-        as_extreme = abs(under_null) >= abs(seen) - 1e-9  # a tie must survive rounding
-        return ((as_extreme.sum(axis=1) + 1) / (resamples + 1)).tolist()
-
-    low, high = _bounds(drawn, confidence)
-    columns = {
-        "difference": seen[:, 0].tolist(),
-        "difference_low": low,
-        "difference_high": high,
-        "p_bootstrap": p_values(drawn - seen),
-        "p_randomization": p_values(shuffled),
-    }
-    return {f"{key}_{name}": values[at] for at, key in enumerate(keys) for name, values in columns.items()}
+    bounds, bootstrapped, result = spread.bounds(confidence, least=-100.0), spread.p_values(), {}
+    for key, p in zip(keys, randomised, strict=True):
+        result[f"{key}_difference"] = spread.seen[key]
+        result[f"{key}_difference_low"], result[f"{key}_difference_high"] = bounds[key]
+        result[f"{key}_p_bootstrap"], result[f"{key}_p_randomization"] = bootstrapped[key], p
+    return result
 
 
-def _pairs(first: Rows, second: Rows) -> Population:
+def _paired_units(first: Rows, second: Rows) -> Units:
     used = [0] if first.slice_of is None else np.flatnonzero(np.bincount(first.slice_of)).tolist()
-    slices = sorted((first.slices[position] for position in used), key=str)
-    offsets = _offsets(first, slices)
-    one, other = offsets + first.cells["stance"], second.cells["stance"]
+    grid = Grid(first.slices[position] for position in used)
+    slice_of, cells = _positions([first], grid), np.array([first.cells["stance"], second.cells["stance"]], int)
     if first.groups is not None:
-        return from_groups(slices, np.array([one, offsets + other]), first.groups[0])
-    joint = np.bincount(one * CELLS + other)
-    one, other = np.divmod(np.flatnonzero(joint), CELLS)
-    return from_counts(slices, np.array([one, one - one % CELLS + other]), joint[joint > 0])
+        return from_groups(grid, slice_of, cells, first.groups[0])
+    joint = np.bincount((slice_of * CELLS + cells[0]) * CELLS + cells[1])
+    slice_of, one, other = np.unravel_index(np.flatnonzero(joint), (len(grid), CELLS, CELLS))
+    return from_counts(grid, slice_of, np.array([one, other]), joint[joint > 0])
 
 
-def _difference(systems: list[Tables], score: Scorer) -> Scores:
-    first, second = (mean_scores(tables, score) for tables in systems)
-    return {key: first[key] - second[key] for key in first}
+def _p_values(under_null: np.ndarray, seen: np.ndarray) -> list[float]:
+    as_extreme = abs(under_null) >= abs(seen) - 1e-9  # a tie must survive rounding
+    return ((as_extreme.sum(axis=1) + 1) / (under_null.shape[1] + 1)).tolist()
+
+
+def p_floor(resamples: int) -> float:
+    """The least p-value that so many resamples can show. One that equals it is only an upper bound."""
+    return 1 / (resamples + 1)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -46,7 +46,9 @@ def test_every_container_is_read(metric, form):
 
 
 @pytest.mark.parametrize("container", [list, lambda values: pd.Series(values, dtype=object)])
-@pytest.mark.parametrize("bad", [0.9, 7, -1, 3, 200, 258, 10**30, None, float("nan"), "maybe", "1", True, b"favor", {}])
+@pytest.mark.parametrize(
+    "bad", [0.9, 7, -1, 3, 200, 258, 10**30, None, float("nan"), "maybe", "-1", True, b"favor", {}]
+)
 def test_anything_else_is_named_with_its_position(metric, container, bad):
     with pytest.raises(ValueError) as error:
         metric.compute(predictions=container([1, 1, bad, 1]), references=CODES)

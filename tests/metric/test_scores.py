@@ -140,9 +140,11 @@ def test_summarize_equals_folds(metric):
         metric.summarize([results[0], {"f1": 1.0}])
 
 
-def test_ids_passed_as_targets_are_refused(metric):
+def test_any_number_of_targets_but_not_of_folds(metric):
+    scores = metric.compute(predictions=[1] * 30_000, references=[1, 2] * 15_000, targets=range(30_000), confidence=0.9)
+    assert scores["f1_target_mean_low"] < scores["f1_target_mean"] == pytest.approx(100 / 6)
     with pytest.raises(ValueError, match="limit is 2,000"):
-        metric.compute(predictions=[0] * 3000, references=[0] * 3000, targets=range(3000))
+        metric.compute(predictions=[0] * 3000, references=[0] * 3000, folds=range(3000))
 
 
 def test_the_cards_examples_run(monkeypatch):
