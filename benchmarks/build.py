@@ -12,7 +12,7 @@ import datasets
 from sentence_transformers import SentenceTransformer
 
 import stance_eval
-from dataset_script.cache import cache_folder
+from dataset_script.files.cache import cache_folder
 from dataset_script.manifest import read_record
 from dataset_script.sources import Sources
 

@@ -1,5 +1,6 @@
 """Build corpora into a folder that `load_dataset` reads, beside those that it already holds."""
 
+import dataclasses
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,6 +34,8 @@ def build_folder(recipes: Sequence[Recipe], out: str | Path, replace: bool = Fal
         for recipe in recipes:
             old = before.get(recipe.name)
             try:
+                if old and not replace and _adds_tweets(recipe, old):
+                    recipe = dataclasses.replace(recipe, earlier=(folder, old))
                 if old and old["fingerprint"] == recipe.fingerprint and not changed_files(folder, old):
                     unchanged.append(recipe.name)
                 else:
@@ -49,6 +52,13 @@ def build_folder(recipes: Sequence[Recipe], out: str | Path, replace: bool = Fal
             outdated = [path for name in built.keys() & before.keys() for path in before[name]["files"]]
             commit(draft, folder, {MANIFEST, CARD, *outdated})
     return Build(Path(out), manifest, list(built), unchanged, failed)
+
+
+def _adds_tweets(recipe: Recipe, old: Record) -> bool:
+    """Whether the folder has texts from files that are not among the recipe's."""
+    if not recipe.tweets or not old["texts"]:
+        return False
+    return not {checksum for _, checksum in old["sources"]} <= {checksum for _, checksum in recipe.checksums}
 
 
 def _manifest_of(folder: Path) -> Manifest:

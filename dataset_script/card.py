@@ -25,7 +25,10 @@ def dataset_card(manifest: Manifest, repo: str | None = None, metric: str | None
     templates.filters |= {"text": escape_markdown, "number": "{:,}".format}
     template = templates.from_string(Path(__file__).with_name("card.md.jinja").read_text(encoding="utf-8"))
     corpus, config = default_config(manifest)
-    body = template.render(corpora=manifest, repo=repo, metric=metric, shown=manifest[corpus], config=config)
+    two_classes = [name for name, record in manifest.items() if "neutral" not in record["classes"]]
+    body = template.render(
+        corpora=manifest, two_classes=two_classes, repo=repo, metric=metric, shown=manifest[corpus], config=config
+    )
     return f"---\n{yaml.safe_dump(_metadata(manifest), sort_keys=False)}---\n\n{body}"
 
 

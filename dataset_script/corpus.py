@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from .files.account import Account
+
 NO_SENTIMENT = -1
 
 
@@ -30,6 +32,7 @@ class Corpus:
 
     rows: pd.DataFrame
     about: About
+    account: Account
     dropped: dict[str, int] = field(default_factory=dict)  # source rows left out, by reason
     reading: dict[str, int] = field(default_factory=dict)  # what else the reader counted
     label_hashtags: frozenset[str] = frozenset()  # lower case; those from which the labels were derived

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from .cache import cache_folder, file_digest
 from .errors import StanceEvalError
-from .vector_cache import cached_vectors
+from .files.cache import cache_folder, digest, file_digest, versions
+from .files.vector_cache import cached_vectors
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -52,7 +52,8 @@ def _download(name: str) -> Path:
 
 def embed(texts: Sequence[str], sources: Path) -> np.ndarray:
     """An int8 vector for each text."""
-    return cached_vectors(f"{REVISION[:12]}-{LENGTH}", texts, np.int8, partial(_encode, sources=sources), "Embedding")
+    store = digest(FILES, file_digest(Path(__file__)), versions(["numpy", "onnxruntime", "tokenizers"])[1:])
+    return cached_vectors(store, texts, np.int8, partial(_encode, sources=sources), "Embedding")
 
 
 def _encode(texts: list[str], sources: Path) -> Iterator[tuple[range, np.ndarray]]:

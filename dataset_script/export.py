@@ -12,9 +12,9 @@ from metric_script.labels import STANCE
 
 from . import embeddings
 from .batches import batches, column_names
-from .cache import file_digest
 from .corpus import NO_SENTIMENT, Corpus
-from .folds import FOLDS, SEED
+from .files.cache import file_digest
+from .folds import FOLDS, SEED, stratified_order
 from .manifest import MISSING_IDS, Record
 from .recipe import Recipe
 from .schema import parquet_writer
@@ -29,7 +29,9 @@ def export(corpus: Corpus, recipe: Recipe, root: Path) -> Record:
     files = [split["path"] for config in configs.values() for split in config["splits"].values()]
     if not has_text.all():
         files.append(f"{recipe.name}/{MISSING_IDS}")
-        (root / files[-1]).write_bytes("".join(rows["id"][~has_text] + "\n").encode())
+        missing = rows[~has_text]
+        order = stratified_order((missing["fold"] * 3 + missing["stance"]).to_numpy())
+        (root / files[-1]).write_bytes("".join(missing["id"].iloc[order] + "\n").encode())
     return {
         "corpus": recipe.corpus,
         "protocol": recipe.protocol,
@@ -44,7 +46,9 @@ def export(corpus: Corpus, recipe: Recipe, root: Path) -> Record:
         "targets": int(rows["target"].nunique()),
         "folded": "split" not in rows,
         "dropped": corpus.dropped,
+        "read": asdict(corpus.account),
         "reading": corpus.reading,
+        "missing_is_stratified": True,
         "coverage": _coverage(rows, has_text) if recipe.tweets else None,
         "configs": configs,
         "files": {path: file_digest(root / path) for path in files},
@@ -65,6 +69,7 @@ def _write(config: Config, corpus: str, root: Path) -> dict[str, Any]:
     return {
         "columns": column_names(config),
         "twins_dropped": config.twins_dropped,
+        "validation_twins_dropped": config.validation_twins_dropped,
         "topics": len(config.topics.words) if config.topics else 0,
         "no_topics": config.no_topics,
         "splits": splits,

@@ -50,3 +50,11 @@ def oversample(stance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     positions = np.concatenate([np.arange(len(stance)), *copies])
     order = random.permutation(len(positions))
     return positions[order], order >= len(stance)
+
+
+def stratified_order(stratum: np.ndarray) -> np.ndarray:
+    """A random order in which any first so many rows hold each stratum in its due share, to within a row or so."""
+    random, along = np.random.RandomState(SEED), np.empty(len(stratum))
+    for members in (np.flatnonzero(stratum == own) for own in np.unique(stratum)):
+        along[members] = (random.permutation(len(members)) + 0.5) / len(members)
+    return np.lexsort((random.random_sample(len(stratum)), along))

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from .cache import digest, file_digest
 from .errors import StanceEvalError
+from .files.cache import digest, file_digest
 
 MANIFEST = "stance-eval.json"
 CARD = "README.md"
@@ -51,3 +51,18 @@ def changed_files(folder: Path, record: Record) -> list[str]:
 
 def content_hash(record: Record, config: str) -> str:
     return digest([record["files"][split["path"]] for split in record["configs"][config]["splits"].values()])
+
+
+def stored_texts(folder: Path, record: Record) -> dict[str, str]:
+    """By ID, the texts of a folded corpus. Each is in one fold's validation split."""
+    import pyarrow.parquet as pq
+
+    texts: dict[str, str] = {}
+    for path in (config["splits"]["validation"]["path"] for config in record["configs"].values()):
+        if path in changed_files(folder, record | {"files": {path: record["files"][path]}}):
+            raise StanceEvalError(
+                f"{folder / path} is not as it was built, so its texts cannot be kept. Pass all the files of tweets "
+                "again, or --replace to start afresh."
+            )
+        texts |= zip(*pq.read_table(folder / path, columns=["id", "text"]).to_pydict().values(), strict=True)
+    return texts

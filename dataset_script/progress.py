@@ -1,11 +1,24 @@
-"""Progress and notes, on standard error."""
+"""Progress and notes, on standard error. If nobody reads it any more, the work goes on."""
 
+import os
 import sys
 from typing import Any
 
 
+class _Errors:
+    def write(self, text: str) -> None:
+        try:
+            sys.stderr.write(text)
+            sys.stderr.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stderr, name)
+
+
 def note(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    _Errors().write(f"{message}\n")
 
 
 def bar(description: str, total: int | None, unit: str) -> Any:
@@ -13,4 +26,5 @@ def bar(description: str, total: int | None, unit: str) -> Any:
     from tqdm import tqdm
 
     interval = 0.2 if sys.stderr.isatty() else 10
-    return tqdm(desc=description, total=total, unit=unit, delay=max(1, interval), mininterval=interval, leave=False)
+    timing = {"delay": max(1, interval), "mininterval": interval}
+    return tqdm(desc=description, total=total, unit=unit, leave=False, file=_Errors(), dynamic_ncols=True, **timing)

@@ -1,44 +1,43 @@
 """What to build: a corpus, where its data is, and the protocol."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib import import_module, metadata
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import metric_script
 
-from .cache import digest, file_digest
 from .corpora import BUILT_IN
 from .errors import StanceEvalError
+from .files.cache import digest, file_digest, versions
+from .manifest import Record, stored_texts
 from .sources import Sources
 
 if TYPE_CHECKING:
     from .corpus import Corpus
 
 PROTOCOLS = ("strict", "paper")
-# Another version of any of these can change the bytes.
-LIBRARIES = (
-    "afinn",
-    "ftfy",
-    "numpy",
-    "onnxruntime",
-    "pyarrow",
-    "scikit-learn",
-    "textblob",
-    "vaderSentiment",
-    "wordninja",
-)
+# Another version of any of these, or of Python, can change the bytes.
+LIBRARIES = """afinn chardet ftfy ijson jinja2 nltk numpy onnxruntime orjson pandas pyarrow python-calamine pyyaml regex
+scikit-learn scipy textblob tokenizers vaderSentiment wordninja""".split()  # noqa: SIM905
+PAPER_LIBRARIES = ["bertopic", "hdbscan", "llvmlite", "numba", "pynndescent", "umap-learn"]
 
 
 @dataclass(frozen=True)
 class OwnCorpus:
-    data: Any  # a path, a DataFrame or a Dataset
+    data: Any  # a path, or a table in memory
     columns: Mapping[str, str] = field(default_factory=dict)  # role -> column name; "" for none
-    labels: Mapping[str, str] = field(default_factory=dict)  # value -> class name, or "skip"
-    sentiment_labels: Mapping[str, str] = field(default_factory=dict)
+    labels: Mapping[Any, str] = field(default_factory=dict)  # value -> class name, or "skip"
+    sentiment_labels: Mapping[Any, str] = field(default_factory=dict)
+    target: str | None = None  # of all rows
+    sheets: Sequence[str] = ()
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.data).expanduser() if isinstance(self.data, str | Path) else None
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,7 @@ class Recipe:
     tweets: tuple[Path, ...] = ()
     own: OwnCorpus | None = None
     encoding: str | None = None
+    earlier: tuple[Path, Record] | None = None  # a built folder and its record, to whose texts `tweets` add
 
     def __post_init__(self) -> None:
         if self.protocol not in PROTOCOLS:
@@ -77,28 +77,35 @@ class Recipe:
     @cached_property
     def checksums(self) -> list[tuple[str, str]]:
         """The name and SHA-256 of every file that is read."""
-        supplied = [Path(self.own.data)] if self.own and isinstance(self.own.data, str | Path) else self.tweets
+        supplied = [self.own.path] if self.own and self.own.path else self.tweets
         paths = [*self.files.items(), *((path.name, path) for path in supplied)]
         try:
-            return sorted((name, file_digest(path)) for name, path in paths)
+            given = {(name, file_digest(path)) for name, path in paths}
         except OSError as error:
             raise StanceEvalError(f"Cannot read {error.filename}: {error.strerror}.") from error
+        return sorted(
+            given | {(name, checksum) for name, checksum in (self.earlier[1]["sources"] if self.earlier else ())}
+        )
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever the code, the data or an option does."""
-        here = Path(__file__).parent
-        code = [path for kind in ("py", "tsv", "jinja") for path in sorted(here.rglob(f"*.{kind}"))]
-        code.append(Path(metric_script.__path__[0], "labels.py"))
-        own = None
-        if self.own:  # data in memory has no checksum, so its rows stand in
-            rows = None if self.checksums else self.read().rows.to_dict("list")
-            own = [rows, *(sorted(o.items()) for o in (self.own.columns, self.own.labels, self.own.sentiment_labels))]
-        versions = [metric_script.__version__, *map(metadata.version, LIBRARIES)]
-        return digest(self.name, self.checksums, self.encoding, own, list(map(file_digest, code)), versions)
+        """Changes whenever the code, a library, the data or an option does."""
+        code = [path for kind in ("py", "tsv", "jinja") for path in sorted(Path(__file__).parent.rglob(f"*.{kind}"))]
+        code += sorted(Path(metric_script.__path__[0]).glob("*.py"))
+        own: object = None
+        if self.own and self.own.path:
+            own = repr(replace(self.own, data=None))
+        elif self.own:  # data in memory has no checksum, so what is read from it stands in
+            own = (corpus := self.read()).rows.to_dict("list"), corpus.account, corpus.dropped
+        libraries = versions(LIBRARIES + (PAPER_LIBRARIES if self.protocol == "paper" else []))
+        return digest(self.name, self.checksums, self.encoding, own, list(map(file_digest, code)), libraries)
 
     def read(self) -> "Corpus":
         reader = import_module(f"{__package__}.corpora.{'own' if self.own else self.corpus}")
         if self.own:
-            return reader.read(self.own, self.corpus, self.encoding)
-        return reader.read(self.files, self.tweets, self.encoding) if self.tweets else reader.read(self.files)
+            return reader.read(self.own, self.encoding)
+        if self.tweets:
+            return reader.read(
+                self.files, self.tweets, self.encoding, stored_texts(*self.earlier) if self.earlier else {}
+            )
+        return reader.read(self.files)

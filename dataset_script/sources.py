@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from .cache import cache_folder, file_digest
 from .errors import StanceEvalError
+from .files.cache import cache_folder, file_digest
 from .progress import note
 
 TABLE = Path(__file__).with_name("sources.tsv")

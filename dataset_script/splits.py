@@ -31,7 +31,8 @@ class Config:
     name: str
     rows: pd.DataFrame  # the whole corpus, each row once
     splits: dict[str, Split]
-    twins_dropped: int
+    twins_dropped: int  # from train
+    validation_twins_dropped: int
     topics: Topics | None
     no_topics: str  # why a corpus with text has none
 
@@ -54,6 +55,7 @@ def make_configs(corpus: Corpus, recipe: Recipe, only: str | None = None) -> Ite
         if "fold" not in rows:
             _check_classes(recipe.name, stance, unit)
             rows["fold"] = deal(stance, target, unit, FOLDS)
+        _check_folds(recipe.name, rows["fold"].to_numpy())
         parts = [{"validation": (rows["fold"] == fold).to_numpy()} for fold in range(FOLDS)]
 
     topic_model = _topic_model(features, unit, strict) if features else None
@@ -62,9 +64,13 @@ def make_configs(corpus: Corpus, recipe: Recipe, only: str | None = None) -> Ite
             continue
         outside = np.logical_or.reduce(list(held_out.values()))
         train = np.flatnonzero(~np.isin(unit, unit[outside]))
-        if not len(train) or not outside.any():
-            empty = "training rows that are not twins of held-out ones" if outside.any() else "held-out rows"
-            raise StanceEvalError(f"{name} would have no {empty}: the corpus has only {len(rows):,} rows with text.")
+        if (
+            "validation" in held_out and "test" in held_out
+        ):  # choices are made on the first, so it must not hold the second
+            held_out["validation"] = held_out["validation"] & ~np.isin(unit, unit[held_out["test"]])
+            held_out = {split: mask for split, mask in held_out.items() if mask.any()}
+        if not len(train):
+            raise StanceEvalError(f"In {name}, every training row is a twin of a held-out one, so none would be left.")
         is_dev = dev_rows(stance[train], target[train], unit[train])
         if "split" in rows:
             rows["fold"] = -1
@@ -82,7 +88,17 @@ def make_configs(corpus: Corpus, recipe: Recipe, only: str | None = None) -> Ite
         except TooLittleText as reason:
             no_topics = str(reason)
         note(f"Writing {name}")
-        yield Config(name, rows, splits, int((~outside).sum()) - len(train), topics, no_topics)
+        dropped = int((~outside).sum()) - len(train), int(outside.sum() - sum(mask.sum() for mask in held_out.values()))
+        yield Config(name, rows, splits, *dropped, topics, no_topics)
+
+
+def _check_folds(name: str, fold: np.ndarray) -> None:
+    if len(present := np.unique(fold).tolist()) < FOLDS:
+        where = f"one fold (fold {present[0]})" if len(present) == 1 else f"the folds {', '.join(map(str, present))}"
+        raise StanceEvalError(
+            f"{name} has only {len(fold):,} rows with text, and all are in {where}; each of the {FOLDS} needs some. "
+            "`stance-eval missing` lists IDs so that any first part of them covers all folds."
+        )
 
 
 def _check_classes(name: str, stance: np.ndarray, unit: np.ndarray) -> None:

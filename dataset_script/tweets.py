@@ -3,34 +3,38 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
 from .errors import StanceEvalError
+from .files.delimited import open_delimited
+from .files.formats import read_table
+from .files.header import Wanted
+from .files.ids import is_rounded
+from .files.json_values import json_values
+from .files.limits import TEXT
+from .files.opening import format_of, open_bytes
+from .files.table import as_text, squash
 from .progress import bar, note
-from .reading.delimited import open_delimited
-from .reading.files import format_of, open_bytes
-from .reading.formats import read_table
-from .reading.json_values import json_values
-from .reading.limits import TEXT
-from .reading.table import ROUNDED_ID, as_text, squash
 
 ID_NAMES = ("idstr", "tweetid", "statusid", "id")  # best first
 TEXT_NAMES = ("extendedtweetfulltext", "notetweettext", "fulltext", "text", "tweettext", "tweet", "content")
 
 MATCHED, REPEATED, UNRELATED = "tweets matched", "repeats", "tweets that are not in the corpus"
 ERRORS, UNREADABLE, DAMAGED = "error or notice records", "unreadable or half-written records", "damaged IDs"
+EARLIER = "texts kept from earlier builds"
 SHORTENED = "matched tweets of which the files hold only a shortened text"
 
 Record = tuple[dict[str, Any], Sequence[dict[str, Any]]]  # a tweet, and the others that its page includes
+_CUT = re.compile(r"…(?: https://t\.co/\w+)?$")
 _RETWEET_MARK = re.compile(r"RT @\w+: ")
 
 
 def read_tweets(
-    paths: Sequence[Path], wanted: set[str], encoding: str | None = None
+    paths: Sequence[Path], wanted: set[str], encoding: str | None = None, earlier: Mapping[str, str] = {}
 ) -> tuple[dict[str, str], dict[str, int]]:
-    """The text of each wanted ID that the files hold, and counts of all that was met."""
+    """The text of each wanted ID that the files hold or that was had `earlier`, and counts of all that was met."""
     best: dict[str, tuple[bool, int, str]] = {}  # whole, length, text: the greatest wins, in any order of files
     counts: Counter[str] = Counter()
     lookalikes = _Lookalikes(wanted)
@@ -65,6 +69,10 @@ def read_tweets(
             f"No tweet in {', '.join(map(str, paths))} has both a text and an ID of this corpus (found {met}). "
             "`stance-eval missing` lists the IDs to hydrate."
         )
+    counts[EARLIER] = len(earlier.keys() - best.keys())
+    for key, text in earlier.items():
+        had = not _CUT.search(text), len(text), text
+        best[key] = max(had, best.get(key, had))
     counts[SHORTENED] = sum(not whole for whole, _, _ in best.values())
     return {key: text for key, (_, _, text) in best.items()}, dict(sorted((+counts).items()))
 
@@ -79,7 +87,7 @@ class _Lookalikes:
     def __contains__(self, key: str) -> bool:
         digits = key.removesuffix(".0")
         if not digits.isdecimal():
-            return bool(ROUNDED_ID.fullmatch(key))
+            return is_rounded(key)
         zeroed = len(digits) > 15 and not digits[15:].strip("0")
         return float(digits) in self.floats or (zeroed and int(digits[:15]) in self.openings)
 
@@ -119,23 +127,27 @@ def _objects(value: Any) -> list[dict[str, Any]]:
 
 def _records(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[str]) -> Iterator[Record]:
     try:
-        match format_of(file):
+        match format_of(file, str(path)):
             case "json":
-                yield from _from_json(file, path, counts)
+                yield from _from_json(file, path, encoding, counts)
             case "parquet":
                 yield from _from_parquet(file, path)
             case "delimited":
                 yield from _from_delimited(file, path, encoding, counts)
-            case "workbook":
-                table = read_table(path, ID_NAMES + TEXT_NAMES)
-                keys, texts = map(table.column, _columns(table.header, path))
+            case _:
+                table = read_table(path, Wanted(ID_NAMES + TEXT_NAMES))
+                keys, texts = (
+                    table.columns[at].text for at in _columns([own.name or "" for own in table.columns], path)
+                )
                 yield from (({"id": key, "text": text}, ()) for key, text in zip(keys, texts, strict=True))
     except EOFError:  # an interrupted gzip file
         counts[UNREADABLE] += 1
+    except UnicodeError as error:
+        raise StanceEvalError(f"Cannot read {path} as {encoding}: {error}.") from None
 
 
-def _from_json(file: IO[bytes], path: Path, counts: Counter[str]) -> Iterator[Record]:
-    for _, value in json_values(file, str(path), errors="replace")[1]:
+def _from_json(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[str]) -> Iterator[Record]:
+    for _, value in json_values(file, str(path), encoding)[1]:
         if not isinstance(value, dict):
             counts[UNREADABLE] += 1
         elif "data" in value:  # a page of API v2
@@ -162,7 +174,7 @@ def _from_parquet(file: IO[bytes], path: Path) -> Iterator[Record]:
 
 
 def _from_delimited(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[str]) -> Iterator[Record]:
-    header, _, _, rows = open_delimited(file, str(path), ID_NAMES + TEXT_NAMES, encoding, errors="replace")
+    header, _, _, rows = open_delimited(file, str(path), Wanted(ID_NAMES + TEXT_NAMES, encoding, exact_text=True))
     key, *texts = _columns(header, path, every_text=True)
     width = len(header or ())
     while True:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from os.path import commonprefix
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -12,6 +13,7 @@ OPENING = 50  # letters and digits, about ten words; texts that share so many at
 SHORTEST_CUT = 25  # a text that ends in an ellipsis is a twin of all that continue it, if it has this many
 SHORTEST_QUOTE = 40  # with this many, so is any text, and also of all that repeat it after a lead-in
 LEAD_IN = 4  # words
+FORM = 10  # texts that open alike and end differently, from which the opening is a form letter's and is passed over
 
 _NOISE = re.compile(r"\brt @\w+|[^\w\s]+|_")
 _ADDRESSEES = re.compile(r"(?:\W?@\w+:? )+")
@@ -20,7 +22,7 @@ _ADDRESSEES = re.compile(r"(?:\W?@\w+:? )+")
 def twin_groups(*versions: Sequence[str]) -> np.ndarray:
     """Each row's group, numbered by its first row. A version is every row's stripped text; twins in any are twins."""
     size = len(versions[0])
-    pairs = np.fromiter((row for texts in versions for pair in _pairs(texts) for row in pair), np.int64)
+    pairs = np.fromiter((row for texts in versions for pair in _pairs(_without_forms(texts)) for row in pair), np.int64)
     graph = coo_array((np.ones(len(pairs) // 2, bool), (pairs[::2], pairs[1::2])), shape=(size, size))
     component = connected_components(graph, directed=False)[1]
     return np.unique(component, return_index=True)[1][component]
@@ -28,6 +30,23 @@ def twin_groups(*versions: Sequence[str]) -> np.ndarray:
 
 def _words(text: str) -> list[str]:
     return _NOISE.sub("", text.casefold()).split()
+
+
+def _without_forms(texts: Sequence[str], depth: int = 3) -> list[str]:
+    """The texts, less an opening that many share before each goes on, at length, in words of its own."""
+    by_opening: dict[str, list[int]] = {}
+    for row, text in enumerate(texts):
+        by_opening.setdefault("".join(_words(text[: 4 * OPENING]))[:OPENING], []).append(row)
+    texts = list(texts)
+    for rows in (rows for rows in by_opening.values() if len(rows) >= FORM):
+        words = {row: found for row in rows if len("".join(found := _words(texts[row]))) >= OPENING + SHORTEST_CUT}
+        shared = len(commonprefix(list(words.values())))  # noqa: RUF071 - of lists of words
+        rests = {row: found[shared:] for row, found in words.items() if 2 * len(found[shared:]) >= shared}
+        if shared and len({"".join(rest[-5:]) for rest in rests.values()}) >= FORM:
+            own = [" ".join(rest) + "…" * texts[row].endswith(("…", "...")) for row, rest in rests.items()]
+            for row, text in zip(rests, _without_forms(own, depth - 1) if depth else own, strict=True):
+                texts[row] = text
+    return texts
 
 
 def _pairs(texts: Sequence[str]) -> Iterator[tuple[int, int]]:

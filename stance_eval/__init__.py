@@ -11,9 +11,9 @@ from metric_script import __version__
 if TYPE_CHECKING:
     from .baselines.run import baseline
     from .building import build, fetch, load_dataset, missing_ids
-    from .comparison import compare
+    from .evaluation.compare import compare
+    from .evaluation.score import score
     from .publishing.push import push
-    from .scoring import score
 
 __all__ = [
     "METRIC",
@@ -31,7 +31,12 @@ __all__ = [
 
 METRIC = str(Path(metric_script.__file__).parent)  # for evaluate.load, which takes no Path
 
-_HOMES = {"baseline": "baselines.run", "compare": "comparison", "push": "publishing.push", "score": "scoring"}
+_HOMES = {
+    "baseline": "baselines.run",
+    "compare": "evaluation.compare",
+    "push": "publishing.push",
+    "score": "evaluation.score",
+}
 
 
 def __getattr__(name: str) -> Any:

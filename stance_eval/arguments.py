@@ -38,7 +38,7 @@ def parse(arguments: list[str]) -> dict[str, Any]:
 
     joined: list[str] = []
     for argument in arguments:  # argparse would take the value of `--label -1=against` for an option
-        if joined and joined[-1] in ("--label", "--sentiment-label"):
+        if joined and joined[-1] in ("--label", "--gold-label", "--sentiment-label"):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)
@@ -60,7 +60,9 @@ def _sources(add: Any) -> None:
 
 def _reading(add: Any) -> None:
     add("--label", dest="labels", action=Mappings, metavar="VALUE=CLASS", help="what a stance value means; repeatable")
-    add("--encoding", help="of CSV and TSV files, if it is not recognised")
+    add("--sentiment-label", dest="sentiment_labels", action=Mappings, metavar="VALUE=CLASS", help="likewise")
+    add("--sheet", dest="sheets", action="append", metavar="NAME", help="a workbook's sheet to read; repeatable")
+    add("--encoding", help="of text files that are not UTF-8, UTF-16 or Windows-1252")
 
 
 def _build(add: Any) -> None:
@@ -69,7 +71,7 @@ def _build(add: Any) -> None:
     _sources(add)
     add("--tweets", nargs="+", action="extend", metavar="FILE", help="hydrated tweets, to give climate its text")
     add("--protocol", choices=("strict", "paper"), help="default: strict")
-    add("--replace", action="store_true", help="replace a corpus even by one with fewer rows or less text")
+    add("--replace", action="store_true", help="start afresh, even if that loses rows or text")
     add("--file", help="your own corpus: CSV, TSV, JSON, JSON Lines, Parquet or xlsx")
     add("--name", help="what to call it")
     for role in ("text", "stance", "id", "target", "sentiment", "split"):
@@ -78,14 +80,8 @@ def _build(add: Any) -> None:
             metavar="C",
             help=f"its {role} column" + ', or "" for none' * (role not in ("text", "stance")),
         )
+    add("--target", metavar="TEXT", help="what all its stances are on, if no column says")
     _reading(add)
-    add(
-        "--sentiment-label",
-        dest="sentiment_labels",
-        action=Mappings,
-        metavar="VALUE=CLASS",
-        help="likewise for sentiment",
-    )
 
 
 def _missing(add: Any) -> None:
@@ -99,17 +95,26 @@ def _gold(add: Any) -> None:
     add("--dataset", metavar="DIR", help="take the gold from this built dataset instead")
     add("--corpus", metavar="NAME", help="a corpus in it, or one fold's config")
     add("--split", metavar="S", help="default: test, or the folds' validation splits")
-    add("--by-position", action="store_true", help="ignore IDs, and match rows in order")
+    add("--subset", action="store_true", help="score just the rows that were predicted")
+    add(
+        "--match",
+        action="append",
+        metavar="HOW",
+        help="match rows by id, text, row (the gold's row numbers) or position",
+    )
+    add("--by-position", action="store_true", help="the same as --match position")
     add("--classes", type=int, choices=(2, 3), help="how many f1 averages (default: 2 if the gold has no neutral)")
     add("--invalid", choices=("error", "wrong"), help="wrong: read free-text answers; unreadable ones are misses")
-    for option, what in (
-        ("stance", "predicted stance"),
-        ("id", "predictions' ID"),
-        ("gold", "gold stance"),
-        ("gold-id", "gold ID"),
-    ):
-        add(f"--{option}-column", metavar="C", help=f"the {what} column")
+    add("--parser", metavar="FILE.py:FUNCTION", help="your own function from an answer to a label or None")
+    add("--answers-out", metavar="FILE", help="write how each answer was read, as CSV")
+    for role in ("stance", "id", "sentiment"):
+        add(f"--{role}-column", action="append", metavar="C", help=f"the predictions' {role} column")
+    add("--gold-column", metavar="C", help="the gold's stance column")
+    add("--gold-id-column", metavar="C", help="the gold's id column")
+    add("--ignore-column", dest="ignore_columns", action="append", metavar="C", help="on either side; repeatable")
     _reading(add)
+    add("--gold-label", dest="gold_labels", action=Mappings, metavar="VALUE=CLASS", help="as --label, for the gold")
+    add("--gold-sheet", dest="gold_sheets", action="append", metavar="NAME", help="as --sheet, for the gold")
     add("--confidence", type=float, help="default: 0.95")
     add("--resamples", type=int, help="default: 1000, or more when many systems are compared")
     add("--seed", type=int, help="default: 0")
@@ -122,7 +127,8 @@ def _score(add: Any) -> None:
 
 
 def _compare(add: Any) -> None:
-    add("systems", nargs="+", metavar="PREDICTIONS", help="for each system a file, or a folder with one per fold")
+    scoped = "--label, --match and the columns may be given for one system, as in --label svm:0=favor"
+    add("systems", nargs="+", metavar="PREDICTIONS", help=f"for each a file, or a folder with one per fold. {scoped}")
     _gold(add)
     for form in ("markdown", "latex"):
         add(f"--{form}", dest="form", action="store_const", const=form, help=f"print {form} tables")

@@ -1,5 +1,6 @@
 """Build, fetch and load the dataset."""
 
+import random
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,6 +13,8 @@ from dataset_script.manifest import MISSING_IDS, read_record
 from dataset_script.recipe import OwnCorpus, Recipe
 from dataset_script.sources import Sources
 
+from .keywords import listed
+
 Paths = str | Path | Sequence[str | Path]
 FETCHABLE = (*REAL, "lexicons", "model")
 
@@ -22,11 +25,6 @@ class BuildError(StanceEvalError):
     def __init__(self, build: Build) -> None:
         super().__init__("\n".join(build.failed.values()))
         self.build = build
-
-
-def listed(values: Any) -> list[Any]:
-    """One name or path, or several, as a list."""
-    return [values] if isinstance(values, str | Path) else list(values)
 
 
 def build(
@@ -44,8 +42,8 @@ def build(
 ) -> Build:
     """Build corpora (by default the four real ones) into the folder `out`, or else `file` as the corpus `name`.
 
-    `file` is a path, a DataFrame or a Dataset. It is read with `labels`, `sentiment_labels`, and `text_column`,
-    `stance_column`, `id_column`, `target_column`, `sentiment_column` and `split_column`.
+    `file` is a path, a DataFrame or a Dataset. It is read with `labels`, `sentiment_labels`, `target`, `sheets`, and
+    `text_column`, `stance_column`, `id_column`, `target_column`, `sentiment_column` and `split_column`.
     """
     own, dumps = _own_corpus(file, **reading), tuple(map(Path, listed(tweets)))
     if own and (corpora or dumps):
@@ -74,16 +72,19 @@ def _own_corpus(
     target_column: str | None = None,
     sentiment_column: str | None = None,
     split_column: str | None = None,
+    target: str | None = None,
+    sheets: str | Sequence[str] = (),
 ) -> OwnCorpus | None:
     roles = {"text": text_column, "stance": stance_column, "id": id_column, "target": target_column}
     roles |= {"sentiment": sentiment_column, "split": split_column}
     columns = {role: column for role, column in roles.items() if column is not None}
     if file is None:
-        if columns or labels or sentiment_labels:
+        if columns or labels or sentiment_labels or target or sheets:
             raise StanceEvalError("Column and label options describe your own corpus, so they need --file.")
         return None
-    stances, sentiments = ({str(k): str(v) for k, v in (given or {}).items()} for given in (labels, sentiment_labels))
-    return OwnCorpus(file, columns, stances, sentiments)
+    if target and target_column:
+        raise StanceEvalError("Give either --target or --target-column.")
+    return OwnCorpus(file, columns, labels or {}, sentiment_labels or {}, target, listed(sheets))
 
 
 def load_dataset(
@@ -138,6 +139,9 @@ def _fetch_model(folder: Path) -> list[Path]:
 
 
 def missing_ids(dataset: str | Path, corpus: str = "climate") -> list[str]:
-    """The IDs of a built corpus whose text has not been supplied."""
-    path = f"{corpus}/{MISSING_IDS}"
-    return Path(dataset, path).read_text().split() if path in read_record(dataset, corpus)["files"] else []
+    """The IDs of a built corpus whose text has not been supplied. Any first so many are a fair sample of them."""
+    record, path = read_record(dataset, corpus), f"{corpus}/{MISSING_IDS}"
+    ids = Path(dataset, path).read_text().split() if path in record["files"] else []
+    if not record.get("missing_is_stratified"):  # 0.1.0 kept the source's order, and not these tweets' labels
+        random.Random(0).shuffle(ids)
+    return ids

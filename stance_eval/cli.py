@@ -9,6 +9,7 @@ from typing import Any
 from dataset_script.progress import note
 
 from .arguments import parse
+from .scoring_options import scoring_options
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -64,30 +65,25 @@ def _missing(**options: Any) -> None:
 
 
 def _score(predictions: list[str], form: str = "terminal", **options: Any) -> None:
-    from .scoring import score
+    from .evaluation.score import score
 
-    report = score(list(map(Path, predictions)), **_gold_paths(options))
+    report = score(list(map(Path, predictions)), **scoring_options(options, {}))
     _print(json.dumps(report.to_dict(), indent=1) if form == "json" else report)
 
 
-def _compare(form: str = "terminal", html: str | None = None, **options: Any) -> None:
-    from .comparison import compare
+def _compare(systems: list[str], form: str = "terminal", **options: Any) -> None:
+    from .evaluation.compare import compare, name_files
 
-    comparison = compare(**_gold_paths(options))
+    named = name_files(systems)
+    comparison = compare(named, **scoring_options(options, named))
+    if "html" in options:
+        note(f"Wrote {options['html']}")
     _print(json.dumps(comparison.to_dict(), indent=1) if form == "json" else comparison.render(form))
-    if html:
-        Path(html).write_text(comparison.render("html"), encoding="utf-8")
-        note(f"Wrote {html}")
-
-
-def _gold_paths(options: dict[str, Any]) -> dict[str, Any]:
-    """A list of strings that name no files would be taken for labels."""
-    return options | {"gold": list(map(Path, options["gold"]))} if "gold" in options else options
 
 
 def _baseline(**options: Any) -> None:
     from .baselines.run import baseline
-    from .scoring import score
+    from .evaluation.score import score
 
     baseline(**options)
     note(f"Wrote {options['out']}")

@@ -1,6 +1,7 @@
 """The climate tweets of Upadhyaya, Fisichella and Nejdl: IDs and labels, and text where the user brings it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.model_selection import StratifiedKFold
 from metric_script.labels import SENTIMENT, STANCE, encode
 
 from ..corpus import About, Corpus
+from ..files.account import Account
 from ..folds import FOLDS
 from ..tweets import read_tweets
 
@@ -36,9 +38,16 @@ BELIEVER_HASHTAGS = (
     "ClimateChangeIsReal ClimateActionNow FactsMatter ScienceMatters ScienceIsReal SaveClimate ActOnClimate"
 )
 LABEL_HASHTAGS = frozenset(f"{DENIER_HASHTAGS} {BELIEVER_HASHTAGS}".lower().split())
+ACCOUNT = Account(
+    "final_data_share.csv",
+    {"id": "'tweetid'", "stance": "'stance'", "sentiment": "'sent'"},
+    {"stance": {"believer": "in favor", "deny": "against"}},
+)
 
 
-def read(files: dict[str, Path], tweets: Sequence[Path] = (), encoding: str | None = None) -> Corpus:
+def read(
+    files: dict[str, Path], tweets: Sequence[Path] = (), encoding: str | None = None, earlier: Mapping[str, str] = {}
+) -> Corpus:
     source = pd.read_csv(files["climate/final_data_share.csv"], sep=";", dtype=str)  # as floats, most IDs change
     stance = encode(source["stance"], STANCE, "stance")
     fold = np.empty(len(source), np.int8)
@@ -49,6 +58,9 @@ def read(files: dict[str, Path], tweets: Sequence[Path] = (), encoding: str | No
         {"id": source["tweetid"], "target": "Climate change", "stance": stance, "sentiment": sentiment, "fold": fold}
     )
     if not tweets:
-        return Corpus(rows, ABOUT)
-    texts, reading = read_tweets(tweets, set(rows["id"].tolist()), encoding)
-    return Corpus(rows.assign(text=rows["id"].map(texts)), ABOUT, reading=reading, label_hashtags=LABEL_HASHTAGS)
+        return Corpus(rows, ABOUT, ACCOUNT)
+    texts, reading = read_tweets(tweets, set(rows["id"].tolist()), encoding, earlier)
+    account = replace(ACCOUNT, notes=["texts are matched by tweet ID"])
+    return Corpus(
+        rows.assign(text=rows["id"].map(texts)), ABOUT, account, reading=reading, label_hashtags=LABEL_HASHTAGS
+    )

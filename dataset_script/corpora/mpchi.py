@@ -8,6 +8,7 @@ import pandas as pd
 from metric_script.labels import STANCE, encode
 
 from ..corpus import NO_SENTIMENT, About, Corpus
+from ..files.account import Account
 
 ABOUT = About(
     summary="Sentences from the web on five health claims, each worded as a question. In favor means yes.",
@@ -23,6 +24,11 @@ ABOUT = About(
 )
 
 CLAIMS = ("EC", "HRT", "MMR", "SC", "VC")
+ACCOUNT = Account(
+    "each claim's train.txt and test.txt",
+    {"id": "column 1", "target": "column 2", "text": "column 3", "stance": "column 4"},
+    {"stance": {"AGAINST": "against", "FAVOR": "in favor", "NONE": "neutral"}},
+)
 
 
 def read(files: dict[str, Path]) -> Corpus:
@@ -38,4 +44,4 @@ def read(files: dict[str, Path]) -> Corpus:
                 records.append((f"{claim}-{number}", text, target, stance, split))
     rows = pd.DataFrame(records, columns=["id", "text", "target", "stance", "split"])
     rows = rows.assign(stance=encode(rows["stance"], STANCE, "stance"), sentiment=NO_SENTIMENT)
-    return Corpus(rows, ABOUT, dropped={"without a label in the source": unlabelled})
+    return Corpus(rows, ABOUT, ACCOUNT, dropped={"without a label in the source": unlabelled})

@@ -1,49 +1,65 @@
-"""A user's own corpus, from a file, a DataFrame or a Dataset."""
+"""A user's own corpus, from a file or from data in memory."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from metric_script.labels import SENTIMENT, STANCE, Labels
+from metric_script.labels import INVALID, NEUTRAL, SENTIMENT, STANCE, Labels
 
 from ..corpus import NO_SENTIMENT, About, Corpus
 from ..errors import StanceEvalError
-from ..reading.classes import BLANK, SKIP, SKIPPED, read_classes
-from ..reading.formats import read_table
-from ..reading.limits import TEXT
-from ..reading.table import USUAL_NAMES, Table, squash
+from ..files import roles
+from ..files.account import account_of
+from ..files.classes import BLANK, SKIP, SKIPPED, Meanings, class_of, described, refuse_unknown, stated
+from ..files.formats import read_table
+from ..files.header import Wanted
+from ..files.ids import read_ids
+from ..files.limits import TEXT
+from ..files.names import Fit, fit, says_predicted
+from ..files.table import Column, Table, as_number, squash
 from ..recipe import OwnCorpus
 
 SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"} | dict.fromkeys(
     ("validation", "valid", "val", "dev", "development"), "validation"
 )
+OPTIONS = {STANCE.task: "--label ", SENTIMENT.task: "--sentiment-label "}
 
 
-def read(own: OwnCorpus, name: str, encoding: str | None = None) -> Corpus:
-    table = read_table(own.data, [*USUAL_NAMES["text"], *USUAL_NAMES["stance"], *own.columns.values()], encoding)
-    found = {role: table.find(role, own.columns.get(role), required=True) for role in ("text", "stance")}
-    for role in ("id", "target", "sentiment", "split"):
-        found[role] = table.find(role, own.columns.get(role), taken=found.values())
-    columns = {role: table.column(position) for role, position in found.items() if position is not None}
-
-    rows = pd.DataFrame({"id": np.arange(len(table)).astype(str), "target": name} | columns)
-    rows["stance"] = _classes(table, columns["stance"], STANCE, own.labels, "--label")
-    sentiments = columns.get("sentiment", [""] * len(table))
-    sentiment = _classes(table, sentiments, SENTIMENT, own.sentiment_labels, "--sentiment-label")
-    rows["sentiment"] = sentiment.clip(NO_SENTIMENT)
+def read(own: OwnCorpus, encoding: str | None = None) -> Corpus:
+    table = read_table(own.data, Wanted(own.columns.values(), encoding, own.sheets, exact_text=True))
+    meanings = {
+        STANCE.task: stated(own.labels, STANCE, "--label"),
+        SENTIMENT.task: stated(own.sentiment_labels, SENTIMENT, "--sentiment-label"),
+    }
+    marked, markers = roles.left_out(table)
+    found = _find_columns(table, own, meanings[STANCE.task], markers)
+    rows = pd.DataFrame({"target": own.target or ""} | {role: column.text for role, column in found.items()})
+    rows["sentiment"], mappings = NO_SENTIMENT, {}
+    for labels in (labels for labels in (STANCE, SENTIMENT) if labels.task in found):
+        rows[labels.task], mappings[labels.task] = _classes(table, found[labels.task], labels, meanings[labels.task])
+    rows["sentiment"] = rows["sentiment"].clip(NO_SENTIMENT)
 
     dropped = {}
-    for reason, unwanted in {
-        "without a label": rows["stance"] == BLANK,
-        f"with a label mapped to {SKIP}": rows["stance"] == SKIPPED,
-        "without text": rows["text"] == "",
-    }.items():
-        dropped[reason] = int(unwanted[rows.index].sum())
-        rows = rows[~unwanted[rows.index]]
+    unwanted = marked | {
+        "without a label": rows["stance"].to_numpy() == BLANK,
+        f"with a label mapped to {SKIP}": rows["stance"].to_numpy() == SKIPPED,
+        "without text": rows["text"].to_numpy() == "",
+    }
+    for reason, mask in unwanted.items():
+        dropped[reason] = int(mask[rows.index].sum())
+        rows = rows[~mask[rows.index]]
     if rows.empty:
         raise StanceEvalError(f"{table.name} has no row with both a text and a label.")
-    _check_cells(table, rows)
+    kept = rows.index.to_numpy()
+    rows["id"] = (
+        read_ids(table.take(kept), found["id"].take(kept), "--id-column ") if "id" in found else kept.astype(str)
+    )
+    if "target" in found and (empty := rows["target"] == "").any():
+        raise StanceEvalError(
+            f'{table.place(empty.idxmax())}: the target is empty. Fill it in, or pass --target-column "".'
+        )
+    TEXT.check((lengths := rows["text"].str.len()).max(), table.place(lengths.idxmax()))
     if "split" in rows:
         rows["split"] = _splits(table, rows["split"])
     unique = _unique_ids(table, rows)
@@ -56,26 +72,80 @@ def read(own: OwnCorpus, name: str, encoding: str | None = None) -> Corpus:
         terms="Those of the supplied data, which are not recorded here.",
         flaws=("The embedding model, the stop words and the sentiment lexicons are English ones.",),
     )
-    return Corpus(unique.reset_index(drop=True), about, {reason: count for reason, count in dropped.items() if count})
+    notes = _notes(unique, found, own, dropped["without a label"])
+    account = account_of(table, {role: [column] for role, column in found.items()}, mappings, notes, markers)
+    account = replace(account, source=own.path.name if own.path else table.name)  # a push would publish a path
+    return Corpus(
+        unique.reset_index(drop=True), about, account, {why: count for why, count in dropped.items() if count}
+    )
 
 
-def _classes(table: Table, cells: list[str], labels: Labels, given: Mapping[str, str], option: str) -> np.ndarray:
-    try:
-        return read_classes(table, cells, labels, given, option)
-    except StanceEvalError as error:
-        other_way = (
-            f"VALUE={SKIP} leaves rows out." if labels is STANCE else '--sentiment-column "" ignores the column.'
-        )
-        raise StanceEvalError(f"{error} {other_way}") from None
+def _find_columns(table: Table, own: OwnCorpus, meanings: Meanings, markers: list[Column]) -> dict[str, Column]:
+    found = {role: roles.chosen(table, name, f"--{role}-column ") for role, name in own.columns.items()}
+
+    def taken() -> list[Column | None]:
+        return [*found.values(), *markers, *(column for column in table.columns if says_predicted(column.name))]
+
+    def guess(role: str, least: Fit) -> Column | None:
+        column = roles.find(table, role, None, f"--{role}-column ", taken(), least)
+        if column and role != "sentiment" and roles.holds_lists(column):
+            raise StanceEvalError(
+                f"{table.name}: {column} holds lists, such as {column.sample[0][:40]}, so it is not taken for the "
+                f"{role}. {table.listing()} Name the {role} column with --{role}-column COLUMN."
+            )
+        return column
+
+    if not (found.get("text") or found.setdefault("text", guess("text", Fit.WORD))):
+        raise roles.lacking(table, "text", "--text-column ")
+    found["stance"] = found.get("stance") or roles.find_gold(table, None, "--stance-column ", meanings, taken())
+    for role in ("id", "target", "sentiment", "split"):
+        if role not in found and not (role == "target" and own.target):
+            found[role] = guess(role, Fit.DRESSED)
+    if "split" not in own.columns and not found["split"]:  # under any name
+        splits = [c for c in table.columns if {SPLITS.get(squash(cell)) for cell in c.sample} in _SPLIT_SETS]
+        found["split"] = splits[0] if len(splits) == 1 else None
+    if "target" not in own.columns and not own.target:
+        _check_target(table, found)
+    return {role: column for role, column in found.items() if column}
 
 
-def _check_cells(table: Table, rows: pd.DataFrame) -> None:
-    for role, called in (("id", "ID"), ("target", "target")):
-        if (empty := rows[role] == "").any():
-            raise StanceEvalError(f"{table.place(empty.idxmax())}: the {called} is empty.")
-    lengths = rows["text"].str.len()
-    TEXT.check(lengths.max(), table.place(lengths.idxmax()))
-    table.check_ids(rows["id"].tolist(), rows.index)
+_SPLIT_SETS = ({"train", "test"}, {"train", "validation"}, {"train", "validation", "test"})
+
+
+def _check_target(table: Table, found: dict[str, Column | None]) -> None:
+    """Models read the target, so it must be neither missed nor the label under another name."""
+    target, stance = found["target"], found["stance"]
+    if target is None:
+        for column in table.columns:
+            if column not in found.values() and fit(column.name, "target") and len({*column.sample}) > 1:
+                raise StanceEvalError(
+                    f"{table.name}: {column} may hold the targets. Pass --target-column {column.as_option} if it does, "
+                    'or --target-column "" if not.'
+                )
+        return
+    cells = {*target.sample}
+    like_labels = len(cells) > 1 and all(as_number(cell) is not None or STANCE.read(cell) != INVALID for cell in cells)
+    if stance and like_labels and roles.mirrors(target, stance):
+        raise StanceEvalError(f'{table.name}: {target} holds the labels again, not targets. Pass --target-column "".')
+
+
+def _classes(table: Table, column: Column, labels: Labels, meanings: Meanings) -> tuple[np.ndarray, dict[str, str]]:
+    codes, cells = column.factorized
+    classes = [class_of(cell, labels, meanings) for cell in cells]
+    other_way = f"VALUE={SKIP} leaves rows out." if labels is STANCE else '--sentiment-column "" ignores the column.'
+    refuse_unknown(table, codes, cells, classes, labels, OPTIONS[labels.task], other_way)
+    return np.array(classes, np.int8)[codes], described(cells, classes, labels)
+
+
+def _notes(rows: pd.DataFrame, found: dict[str, Column], own: OwnCorpus, unlabelled: int) -> list[str]:
+    notes = [] if "id" in found else ["rows are numbered from 0"]
+    if "target" in found:
+        notes.append(f"targets: {rows['target'].nunique():,}")
+    else:
+        notes.append(f"the target is {own.target!r}" if own.target else "there is no target; --target TEXT states one")
+    if unlabelled and not (rows["stance"] == NEUTRAL).any():
+        notes.append('no row is neutral: if pandas has turned "None" into blanks, pass --label =neutral')
+    return notes
 
 
 def _splits(table: Table, cells: pd.Series) -> pd.Series:

@@ -8,6 +8,7 @@ import pandas as pd
 from metric_script.labels import STANCE, encode
 
 from ..corpus import NO_SENTIMENT, About, Corpus
+from ..files.account import Account
 
 ABOUT = About(
     summary="Model-written posts on climate change, for trying the tools. No person posted them.",
@@ -16,9 +17,12 @@ ABOUT = About(
     terms="MIT licence, as the code.",
     flaws=("A score on it says nothing about real tweets. Its figures and events are invented.",),
 )
+ACCOUNT = Account("the package's sample.tsv", {"text": "'text'", "stance": "'stance'"})
 
 
 def read(files: dict[str, Path]) -> Corpus:
     source = pd.read_csv(Path(__file__).with_name("sample.tsv"), sep="\t", skiprows=1, quoting=csv.QUOTE_NONE)
     rows = pd.DataFrame({"id": source.index.map("s{:03}".format), "text": source["text"], "target": "Climate change"})
-    return Corpus(rows.assign(stance=encode(source["stance"], STANCE, "stance"), sentiment=NO_SENTIMENT), ABOUT)
+    return Corpus(
+        rows.assign(stance=encode(source["stance"], STANCE, "stance"), sentiment=NO_SENTIMENT), ABOUT, ACCOUNT
+    )

@@ -8,6 +8,7 @@ import pandas as pd
 from metric_script.labels import SENTIMENT, STANCE, encode
 
 from ..corpus import About, Corpus
+from ..files.account import Account
 
 ABOUT = About(
     summary="SemEval-2016 Task 6: tweets on five targets (`train`, `test`) and on Donald Trump (`test_trump`).",
@@ -26,11 +27,20 @@ ABOUT = About(
 )
 
 SPLITS = {"trialdata": "train", "trainingdata": "train", "testdata-taskA": "test", "testdata-taskB": "test_trump"}
+ACCOUNT = Account(
+    "the four all-annotations files",
+    {"id": "'ID'", "target": "'Target'", "text": "'Tweet'", "stance": "'Stance'", "sentiment": "'Sentiment'"},
+    {
+        "stance": {"AGAINST": "against", "FAVOR": "in favor", "NONE": "neutral"},
+        "sentiment": {"NEGATIVE": "negative", "NEITHER": "neutral", "POSITIVE": "positive"},
+    },
+    ["'Opinion towards'"],
+)
 
 
 def read(files: dict[str, Path]) -> Corpus:
     parts = [_read(files[f"semeval/{name}-all-annotations.txt"]).assign(split=split) for name, split in SPLITS.items()]
-    return Corpus(pd.concat(parts, ignore_index=True), ABOUT)
+    return Corpus(pd.concat(parts, ignore_index=True), ABOUT, ACCOUNT)
 
 
 def _read(path: Path) -> pd.DataFrame:

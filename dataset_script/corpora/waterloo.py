@@ -7,6 +7,7 @@ import pandas as pd
 from metric_script.labels import AGAINST, FAVOR, NEUTRAL
 
 from ..corpus import NO_SENTIMENT, About, Corpus
+from ..files.account import Account
 
 ABOUT = About(
     summary="Tweets on man-made climate change, from a part of the 43,943 collected at the University of Waterloo.",
@@ -22,6 +23,11 @@ ABOUT = About(
 )
 
 STANCES = {1: FAVOR, 0: NEUTRAL, -1: AGAINST}  # the source calls this column "sentiment"; its 2 is news
+ACCOUNT = Account(
+    "train.csv",
+    {"id": "'tweetid'", "text": "'message'", "stance": "'sentiment'"},
+    {"stance": {"-1": "against", "0": "neutral", "1": "in favor", "2": "skip"}},
+)
 
 
 def read(files: dict[str, Path]) -> Corpus:
@@ -29,4 +35,4 @@ def read(files: dict[str, Path]) -> Corpus:
     kept = source[source["sentiment"].isin(list(STANCES))].reset_index()
     rows = pd.DataFrame({"id": kept["tweetid"], "text": kept["message"], "stance": kept["sentiment"].map(STANCES)})
     rows = rows.assign(target="Climate change", sentiment=NO_SENTIMENT)
-    return Corpus(rows, ABOUT, dropped={"labelled as news, which is not a stance": len(source) - len(kept)})
+    return Corpus(rows, ABOUT, ACCOUNT, dropped={"labelled as news, which is not a stance": len(source) - len(kept)})

@@ -25,7 +25,7 @@ class Classifier(nn.Module):
 
 
 def predict(task: Task) -> np.ndarray:
-    tokenizer, encoder = load_pretrained(task.options["encoder"], "AutoModel")
+    tokenizer, encoder = load_pretrained(task.options["encoder"].name, "AutoModel")
     tokenize = ghosh(task)
 
     def make() -> Classifier:

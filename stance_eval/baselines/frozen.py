@@ -1,20 +1,22 @@
 """Features from a pretrained entailment model that is not trained further, cached text by text."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import torch
 
-from dataset_script.cache import digest
-from dataset_script.vector_cache import cached_vectors
+from dataset_script.files.cache import digest, file_digest, versions
+from dataset_script.files.vector_cache import cached_vectors
 
 from .device import device, fast_dtype
-from .pretrained import MAX_TOKENS, load_pretrained
+from .pretrained import MAX_TOKENS, Encoder, load_pretrained
 
 BATCH = 32
+LIBRARIES = ("tokenizers", "torch", "transformers")
 
 
 class Reading(NamedTuple):
@@ -23,26 +25,28 @@ class Reading(NamedTuple):
 
 
 def stance_sentence(target: str) -> str:
+    if not target:
+        return "The author is in favor."
     return f'The answer to "{target}" is yes.' if target.endswith("?") else f'The author is in favor of "{target}".'
 
 
-def read_with_stance(name: str, rows: pd.DataFrame) -> Reading:
+def read_with_stance(encoder: Encoder, rows: pd.DataFrame) -> Reading:
     """What the model makes of each text, followed by a sentence that states the stance."""
     pairs = [f"{text}\n{stance_sentence(to)}" for text, to in zip(rows["clean_text"], rows["target"], strict=True)]
-    store = digest(name, MAX_TOKENS, str(fast_dtype()))
-    both = cached_vectors(store, pairs, np.float32, partial(_read, name), f"Reading with {name}")
+    store = digest(encoder.weights, MAX_TOKENS, str(fast_dtype()), file_digest(Path(__file__)), versions(LIBRARIES))
+    both = cached_vectors(store, pairs, np.float32, partial(_read, encoder), f"Reading with {encoder.name}")
     return Reading(both[:, :-2], both[:, -2:])
 
 
-@cache
-def _model(name: str) -> tuple[Any, Any]:
-    tokenizer, model = load_pretrained(name, "AutoModelForSequenceClassification", fast_dtype())
+@lru_cache(1)
+def _model(encoder: Encoder) -> tuple[Any, Any]:
+    tokenizer, model = load_pretrained(encoder.name, "AutoModelForSequenceClassification", fast_dtype())
     return tokenizer, model.to(device()).eval()
 
 
 @torch.inference_mode()
-def _read(name: str, pairs: list[str]) -> Iterator[tuple[list[int], np.ndarray]]:
-    tokenizer, model = _model(name)
+def _read(encoder: Encoder, pairs: list[str]) -> Iterator[tuple[list[int], np.ndarray]]:
+    tokenizer, model = _model(encoder)
     texts, sentences = zip(*(pair.split("\n", 1) for pair in pairs), strict=True)  # clean text is one line
     encoded = tokenizer(list(texts), list(sentences), truncation=True, max_length=MAX_TOKENS)
     by_length: dict[int, list[int]] = {}  # batches of one length need no padding

@@ -1,6 +1,5 @@
 """Run a baseline over a built corpus, and write its predictions."""
 
-import os
 import re
 import shutil
 from importlib import import_module
@@ -11,23 +10,20 @@ import numpy as np
 import pandas as pd
 from filelock import FileLock
 
-from dataset_script.cache import cache_folder, digest, file_digest
+import dataset_script
 from dataset_script.errors import StanceEvalError
-from dataset_script.manifest import Record, read_record
+from dataset_script.files.cache import cache_folder, digest, file_digest, versions
+from dataset_script.manifest import Record, changed_files, read_record
 from dataset_script.progress import note
+from dataset_script.recipe import LIBRARIES as BUILD_LIBRARIES
 from dataset_script.sources import Sources
 from metric_script.labels import SENTIMENT, STANCE
 
-from ..aligning import as_spreadsheet_text
 from . import MODELS, SHARING
+from .output import predictions_file, write_predictions
 from .task import Task
 
-WRITERS = {
-    ".csv": lambda rows, path: rows.assign(id=rows["id"].map(as_spreadsheet_text)).to_csv(path, index=False),
-    ".tsv": lambda rows, path: rows.assign(id=rows["id"].map(as_spreadsheet_text)).to_csv(path, sep="\t", index=False),
-    ".jsonl": lambda rows, path: rows.to_json(path, orient="records", lines=True),
-    ".parquet": lambda rows, path: rows.to_parquet(path, index=False),
-}
+LIBRARIES = [*BUILD_LIBRARIES, "datasets", "torch", "transformers"]
 SHOWN = ["text", "clean_text", "target", "topics"]  # all that a model sees of a held-out row
 
 
@@ -50,16 +46,19 @@ def baseline(
     split = _held_out(record, corpus, split)
     if model != "majority" and not record["texts"]:
         raise StanceEvalError(f"{corpus} has no text to train on. Build it with --tweets.")
-    if out is not None:
-        _check_writable(Path(out))
+    if changed := changed_files(Path(dataset), record):
+        raise StanceEvalError(f"{Path(dataset, changed[0])} is not as it was built. Build {corpus} again.")
+    output = None if out is None else predictions_file(Path(out), Path(dataset), corpus, split)
     try:
         predict = import_module(f"{__package__}.{model.replace('-', '_')}").predict
     except ModuleNotFoundError as error:
         raise StanceEvalError(f'{model} needs {error.name}. In the checkout, run: pip install ".[torch]"') from error
 
-    code = [file_digest(path) for path in sorted(Path(__file__).parent.glob("*.py"))]
-    vectors = options.get("vectors") and file_digest(Path(options["vectors"]))
-    saves = cache_folder("runs") / digest(model, sorted(options.items()), vectors, seed, split, record["files"], code)
+    if "encoder" in options:
+        from .pretrained import Encoder, weights_digest
+
+        options["encoder"] = Encoder(name := str(options["encoder"]), weights_digest(name))
+    saves = cache_folder("runs") / digest(model, _contents(options), seed, split, record["files"], _code())
     two_class, tweets = "neutral" not in record["classes"], record["corpus"] != "mpchi"
     parts = []
     with FileLock(saves.with_suffix(".lock")):
@@ -74,9 +73,8 @@ def baseline(
             classes = zip((STANCE, SENTIMENT), task.once(predict).T, strict=False)
             parts.append(held_out[["id"]].assign(**{labels.task: np.array(labels.names)[c] for labels, c in classes}))
         predictions = pd.concat(parts, ignore_index=True)
-        if out is not None:
-            WRITERS[Path(out).suffix.lower()](predictions, draft := Path(out).with_name(f".{saves.name}.draft"))
-            draft.replace(out)
+        if output:
+            write_predictions(output, predictions)
         shutil.rmtree(saves)
     return predictions
 
@@ -103,13 +101,17 @@ def _held_out(record: Record, corpus: str, split: str | None) -> str:
     return split or held_out[0]
 
 
-def _check_writable(out: Path) -> None:
-    """Before the training, not after it."""
-    if out.suffix.lower() not in WRITERS:
-        raise StanceEvalError(f"{out} must end in one of {', '.join(WRITERS)}.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    if out.is_dir() or not os.access(out.parent, os.W_OK):
-        raise StanceEvalError(f"Cannot write {out}.")
+def _contents(options: dict[str, Any]) -> list[tuple[str, Any]]:
+    """The options, with each file or model as the checksum of its bytes."""
+    files = {"vectors": file_digest(Path(options["vectors"]))} if options.get("vectors") else {}
+    return sorted((options | files | ({"encoder": options["encoder"].weights} if "encoder" in options else {})).items())
+
+
+def _code() -> str:
+    paths = [
+        path for folder in (Path(__file__).parent, Path(dataset_script.__path__[0])) for path in folder.glob("*.py")
+    ]
+    return digest(list(map(file_digest, sorted(paths))), versions(LIBRARIES))
 
 
 def _load(dataset: str | Path, config: str, split: str, record: Record) -> list[pd.DataFrame]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dataset_script.cache import digest
+from dataset_script.files.cache import digest
 from dataset_script.sources import Sources
 
 from .. import METRIC

@@ -12,7 +12,7 @@ from torch import Tensor
 from dataset_script.embeddings import embed
 from dataset_script.errors import StanceEvalError
 
-from .pretrained import load_pretrained
+from .pretrained import Encoder, load_pretrained
 from .task import Task
 from .training import padded
 
@@ -55,7 +55,7 @@ def _read_vectors(path: Path, words: list[str]) -> np.ndarray:
     return np.array([found.get(word, np.zeros(width, np.float32)) for word in words])
 
 
-def encoder_vectors(encoder: str, words: list[str], width: int) -> Tensor:
+def encoder_vectors(encoder: Encoder, words: list[str], width: int) -> Tensor:
     """The mean of each word's pieces in an encoder's input table, cut to `width` principal components if narrower."""
     tokenizer, table = _input_table(encoder, width)
     pieces = tokenizer(words, add_special_tokens=False)["input_ids"]
@@ -63,8 +63,8 @@ def encoder_vectors(encoder: str, words: list[str], width: int) -> Tensor:
 
 
 @cache
-def _input_table(encoder: str, width: int) -> tuple[Any, Tensor]:
-    tokenizer, model = load_pretrained(encoder, "AutoModel")
+def _input_table(encoder: Encoder, width: int) -> tuple[Any, Tensor]:
+    tokenizer, model = load_pretrained(encoder.name, "AutoModel")
     table = model.get_input_embeddings().weight.detach().float()
     table = table - table.mean(0)
     if width < table.shape[1]:

@@ -34,6 +34,7 @@ class Push:
 
     repos: list[Outcome]
     config: str | None  # one that the dataset repo has
+    two_class: bool  # whether that config is
     dry_run: bool
 
     def __str__(self) -> str:
@@ -80,7 +81,9 @@ def push(
                 _publish(HfApi(token=token), namespace, repos, outcomes, public, shared)
             except Exception as error:  # the client lets through the errors of whichever transport it uses
                 raise StanceEvalError(_failure(error, outcomes).replace(token, "[token]")) from None
-    return Push(outcomes, default_config(repos[-1].corpora)[1] if repos[-1].corpora else None, dry_run)
+    corpora = repos[-1].corpora
+    corpus, config = default_config(corpora) if corpora else ("", None)
+    return Push(outcomes, config, bool(corpora) and "neutral" not in corpora[corpus]["classes"], dry_run)
 
 
 def _repo(namespace: str, name: str) -> str:

@@ -11,9 +11,9 @@ import jinja2
 import pyarrow.parquet as pq
 from markdown_it import MarkdownIt
 
-from dataset_script.cache import file_digest
 from dataset_script.card import dataset_card
 from dataset_script.errors import StanceEvalError
+from dataset_script.files.cache import file_digest
 from dataset_script.manifest import CARD, MANIFEST, Manifest, Record, changed_files, dump_manifest, read_manifest
 from dataset_script.schema import parquet_writer
 

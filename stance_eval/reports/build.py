@@ -1,6 +1,7 @@
 """A build's summary."""
 
 from dataset_script.build import Build
+from dataset_script.files.account import Account
 from dataset_script.manifest import Record
 
 from .text import Block, Table
@@ -28,14 +29,17 @@ def build_blocks(build: Build) -> list[Block]:
 def _notes(name: str, record: Record) -> list[Block]:
     configs = record["configs"].values()
     facts = [f"left out {count:,} {reason}" for reason, count in record["dropped"].items()]
-    if any(twins := [config["twins_dropped"] for config in configs]):
-        facts.append(f"dropped {', '.join(f'{count:,}' for count in twins)} training twins of held-out rows")
+    if any(dropped := [config["twins_dropped"] for config in configs]):
+        facts.append(f"dropped {', '.join(f'{count:,}' for count in dropped)} training twins of held-out rows")
+    if twins := sum(config["validation_twins_dropped"] for config in configs):
+        facts.append(f"dropped {twins:,} validation twins of test rows")
     if reasons := [config["no_topics"] for config in configs if config["no_topics"]]:
         facts.append(f"no topics, as {reasons[0]}")
     facts += [f"{what}: {count:,}" for what, count in record["reading"].items()]
     if record["texts"] < record["rows"]:
         facts.append(f"{record['rows'] - record['texts']:,} tweets lack text (`stance-eval missing` lists their IDs)")
-    notes: list[Block] = [f"{name}: {'; '.join(facts)}."] if facts else []
+    notes: list[Block] = [f"{name} is read from {Account(**record['read'])}"]
+    notes += [f"{name}: {'; '.join(facts)}."] if facts else []
     if coverage := record["coverage"]:
         rows = [
             [str(fold), *(f"{found:,} of {total:,} ({found / total:.1%})" for found, total in classes.values())]

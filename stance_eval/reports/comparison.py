@@ -1,15 +1,19 @@
 """A comparison, laid out."""
 
+import math
 import textwrap
 
-from ..comparison import Comparison
-from .score import describe, interval, interval_title, scope, value, with_notes
+from ..evaluation.compare import Comparison, Pair
+from .score import describe, how_read, interval, interval_title, scope, value, with_notes
 from .text import Block, Table
 
 HARD_ROWS_SHOWN = 10
 
 
-def p_value(p: float) -> str:
+def p_value(pair: Pair, name: str) -> str:
+    p = getattr(pair, name)
+    if name in pair.bounds:
+        return f"<{math.ceil(p * 1000) / 1000:.3f}"
     return f"{p:.3f}" if p >= 0.001 else "<0.001"
 
 
@@ -20,7 +24,7 @@ def heading(comparison: Comparison) -> str:
 
 def ranking_table(comparison: Comparison) -> Table:
     key, (leader, best) = comparison.key, next(iter(comparison.systems.items()))
-    behind = {pair.second: p_value(pair.p_randomization) for pair in comparison.pairs if pair.first == leader}
+    behind = {pair.second: p_value(pair, "p_randomization") for pair in comparison.pairs if pair.first == leader}
     rows = [
         [name, value(report.scores, key), interval(report.scores, key), behind.get(name, "")]
         for name, report in comparison.systems.items()
@@ -32,10 +36,15 @@ def pairs_table(comparison: Comparison) -> Table:
     ci, by_folds = interval_title(next(iter(comparison.systems.values()))), comparison.pairs[0].p_welch is not None
     rows = [
         [pair.first, pair.second, f"{pair.difference:.2f}", interval(vars(pair), "difference")]
-        + [p_value(p) for p in (pair.p_randomization, pair.p_bootstrap, pair.p_welch) if p is not None]
+        + [p_value(pair, name) for name in ("p_randomization", "p_bootstrap", "p_welch")[: 2 + by_folds]]
         for pair in comparison.pairs
     ]
-    tests = ["p, randomisation", "p, bootstrap", *["p, Welch (ignores the pairing)"] * by_folds]
+    by_target = "/" in comparison.key or comparison.key.endswith("_target_mean")
+    tests = [
+        "p, randomisation",
+        "p, jackknife" if by_target else "p, bootstrap",
+        *["p, Welch (ignores the pairing)"] * by_folds,
+    ]
     return Table(["Better", "Worse", "Difference", ci, *tests], rows, "llrlr")
 
 
@@ -74,4 +83,5 @@ def comparison_blocks(comparison: Comparison) -> list[Block]:
             [row.id, row.gold, row.predictions[0], textwrap.shorten(row.text, 80, placeholder="...")] for row in hard
         ]
         blocks.append(Table(["ID", "Gold", "The best said", "Text"], rows, "l"))
+    blocks += how_read(*comparison.systems.values())
     return with_notes(blocks, next(iter(comparison.systems.values())))

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import jinja2
 
-from ..comparison import Comparison
+from ..evaluation.compare import Comparison
 from . import comparison as layout
-from .score import RARE_NOTE, confusion_table, describe, interval, interval_title, value
+from .score import RARE_NOTE, TARGETS_SHOWN, confusion_table, describe, how_read, interval, interval_title, value
 from .text import Table
 
 HARD_ROWS_SHOWN = 500
@@ -25,8 +25,9 @@ def comparison_page(comparison: Comparison) -> str:
 
     own_key = key.removesuffix("_target_mean")
     own_key = own_key if all(f"{target}/{own_key}" in best.scores for target in best.targets) else "f1"
+    targets = best.targets[:TARGETS_SHOWN]
     per_target = [
-        [name, *(value(r.scores, f"{target}/{own_key}") for target in best.targets)] for name, r in systems.items()
+        [name, *(value(r.scores, f"{target}/{own_key}") for target in targets)] for name, r in systems.items()
     ]
 
     templates = jinja2.Environment(
@@ -46,7 +47,8 @@ def comparison_page(comparison: Comparison) -> str:
         interval_title=interval_title(best),
         rare_note=RARE_NOTE if f"{key}_rare" in best.scores else "",
         own_key=own_key,
-        per_target=Table(["System", *best.targets], per_target, "lr"),
+        per_target=Table(["System", *targets], per_target, "lr"),
         confusions={name: (confusion_table(r), r.confusion[r.two_class :]) for name, r in systems.items()},
+        how_read=how_read(*systems.values()),
         shown=HARD_ROWS_SHOWN,
     )

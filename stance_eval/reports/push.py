@@ -11,10 +11,11 @@ def push_summary(push: Push) -> str:
         closing = "This was a dry run: nothing was uploaded, and the token and the repos on the Hub were not checked."
         return render([*blocks, closing], "terminal")
     login = "" if all(repo.public for repo in push.repos) else ", and `hf auth login`"
+    config = ', "two_class"' if push.two_class else ""
     lines = ["import datasets, evaluate"] + [
         f'data = datasets.load_dataset("{repo.repo}", "{push.config}", revision="{repo.tag}")'
         if repo.kind == "dataset"
-        else f'metric = evaluate.load("{repo.repo}", revision="{repo.tag}")'
+        else f'metric = evaluate.load("{repo.repo}"{config}, revision="{repo.tag}")'
         for repo in push.repos
     ]
     blocks.append(f"A colleague needs `pip install datasets evaluate`{login}. Without `revision`, they get the latest.")

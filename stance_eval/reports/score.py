@@ -6,10 +6,11 @@ from metric_script.labels import STANCE
 from metric_script.scores import PER_TARGET
 from metric_script.significance import RARE
 
-from ..scoring import Report
+from ..evaluation.score import Report
 from .text import Block, Table
 
 RARE_NOTE = f"† rests on a class with fewer than {RARE} gold rows, so the interval may be too narrow."
+TARGETS_SHOWN = 50
 CLASS_KEYS = ("neutral", "against", "favor")
 
 
@@ -45,8 +46,15 @@ def headline_keys(report: Report) -> list[str]:
 
 
 def scope(report: Report) -> str:
-    rows = f"{report.gold}: {sum(map(sum, report.confusion)):,} rows. Scores are in percent"
+    subset = f" of the {report.subset_of:,}" if report.subset_of else ""
+    rows = f"{report.gold}: {sum(map(sum, report.confusion)):,}{subset} rows. Scores are in percent"
     return rows + (f", as mean ± standard deviation over {len(report.folds)} folds." if report.folds else ".")
+
+
+def how_read(*reports: Report) -> list[str]:
+    """The columns, the mapping and the matching: a paragraph for each system, and one for the gold."""
+    systems = [f"Predictions in {report.read_predictions} Rows matched {report.matching}." for report in reports]
+    return [*systems, f"Gold in {reports[0].read_gold}"]
 
 
 def confusion_table(report: Report) -> Table:
@@ -93,10 +101,12 @@ def score_blocks(report: Report) -> list[Block]:
                 *(value(scores, f"{name}/{key}") for key in PER_TARGET),
                 interval(scores, f"{name}/{PER_TARGET[-1]}"),
             ]
-            for name in report.targets
+            for name in report.targets[:TARGETS_SHOWN]
         ]
         blocks.append(Table(["Target", *PER_TARGET, ci], rows, "lrrrl"))
+        if len(report.targets) > TARGETS_SHOWN:
+            blocks.append(f"Those are the first {TARGETS_SHOWN} of {len(report.targets):,} targets; JSON has all.")
     if report.folds:
         rows = [[fold, *(value(own, key) for key in PER_TARGET)] for fold, own in report.folds.items()]
         blocks.append(Table(["Fold", *PER_TARGET], rows, "lr"))
-    return with_notes([*blocks, confusion_table(report)], report)
+    return with_notes([*blocks, confusion_table(report), *how_read(report)], report)

@@ -57,7 +57,7 @@ def test_text_stays_text(cli, files):
 
 def test_identical_systems_and_welch(built):
     rows = pd.concat(fold["validation"] for fold in configs(built, "sample"))
-    one, other = (rows[["id"]].assign(stance=guess) for guess in (rows["sentiment"], rows["group"] % 3))
+    one, other = (rows[["id"]].assign(stance=guess) for guess in (rows["group"] // 3 % 3, rows["group"] % 3))
     (same,) = stance_eval.compare({"a": one, "b": one}, dataset=built, corpus="sample", welch=True).pairs
     assert same.p_randomization == same.p_bootstrap == same.p_welch == 1
     result = stance_eval.compare({"a": one, "b": other}, dataset=built, corpus="sample", welch=True)
@@ -68,7 +68,7 @@ def test_identical_systems_and_welch(built):
 
 def test_published_figures_are_of_the_same_aggregate(built):
     gold = [0] * 230 + [1] * 715 + [2] * 304  # SemEval's test set, by its class counts
-    systems = {"a": gold, "b": gold[::-1]}
+    systems = {"a": gold, "b": [1] * len(gold)}
     pooled = stance_eval.compare(systems, gold=gold)
     assert (pooled.key, pooled.published[0].score, pooled.published[0].not_comparable) == ("f1_favor_against", 75.1, "")
     assert stance_eval.compare(systems, gold=gold, key="f1").published == []

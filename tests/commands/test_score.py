@@ -1,4 +1,5 @@
 import json
+import shutil
 import sys
 
 import numpy as np
@@ -59,7 +60,7 @@ def test_the_report(cli, gold, tmp_path):
     for part in ("three-class macro F1, pooled", "mean over targets", f"{F1:.2f}", "95% interval", "Majority", "†"):
         assert part in text
     assert "classes:3|aggregate:pooled" in report.signature
-    assert stance_eval.score(GUESS, gold=GUESS).signature != stance_eval.score(GUESS, gold=GOLD).signature
+    assert stance_eval.score(GUESS, gold=GUESS.copy()).signature != stance_eval.score(GUESS, gold=GOLD).signature
 
 
 @pytest.mark.parametrize(
@@ -90,7 +91,8 @@ def test_large_files_are_joined_too(tmp_path, prefix):
     report = stance_eval.score(tmp_path / "p.csv", gold=tmp_path / "gold.csv")
     assert report.confusion == confusion_matrix(gold["stance"], guess["stance"]).tolist()
     pd.concat([guess, guess[:1]]).to_csv(tmp_path / "p.csv", index=False)
-    for truth in ("gold.csv", "p.csv"):
+    shutil.copy(tmp_path / "p.csv", tmp_path / "copy.csv")
+    for truth in ("gold.csv", "copy.csv"):
         with pytest.raises(stance_eval.StanceEvalError, match="1 repeated"):
             stance_eval.score(tmp_path / "p.csv", gold=tmp_path / truth)
 
@@ -117,7 +119,7 @@ def test_free_text_answers(tmp_path):
 
 
 def test_folds_from_one_file_or_one_each(cli, built, tmp_path, metric):
-    folds = [fold["validation"].assign(prediction=lambda rows: rows["sentiment"]) for fold in configs(built, "sample")]
+    folds = [fold["validation"].assign(prediction=lambda rows: rows["group"] % 3) for fold in configs(built, "sample")]
     rows, where = pd.concat(folds), ("--dataset", built, "--corpus", "sample", "--json")
     expected = metric.compute(
         predictions=rows["prediction"],
@@ -159,7 +161,7 @@ def test_mistakes_are_one_line(cli, built, gold):
 
 def test_scoring_imports_no_heavy_library(gold):
     program = "import sys; from stance_eval.cli import main; assert not main(sys.argv[1:]); print(*sys.modules)"
-    loaded = run(sys.executable, "-c", program, "score", gold, "--gold", gold).stdout.split()
+    loaded = run(sys.executable, "-c", program, "score", shutil.copy(gold, f"{gold}.2"), "--gold", gold).stdout.split()
     assert not {"pandas", "datasets", "evaluate", "sklearn"} & set(loaded)
 
 

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dataset_script.errors import StanceEvalError
-from dataset_script.reading.formats import read_table
+from dataset_script.files.formats import read_table
 from dataset_script.tweets import read_tweets
 
 from .test_reading import SAVED
@@ -21,8 +21,7 @@ from .test_tweets import ID, SHAPES
 
 
 def as_table(path):
-    table = read_table(path, ["id", "text"])
-    return [table.column(position) for position in range(table.width)]
+    return [column.text for column in read_table(path).columns]
 
 
 def as_dump(path):

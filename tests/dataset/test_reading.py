@@ -1,7 +1,11 @@
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
+import pickle
+import zipfile
 
 import datasets
 import pandas as pd
@@ -10,8 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dataset_script.errors import StanceEvalError
-from dataset_script.reading import formats
-from dataset_script.reading.formats import read_table
+from dataset_script.files import formats
+from dataset_script.files.formats import read_table
+from dataset_script.files.opening import zstd
+from dataset_script.files.roles import find, lacking
 
 
 @pytest.fixture(autouse=True, scope="module", params=["small", "large"])
@@ -41,13 +47,23 @@ def workbook(*sheets):
     return data.getvalue()
 
 
+def archive(*names):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as packed:
+        for name in names:
+            packed.writestr(name, delimited())
+    return data.getvalue()
+
+
 def read(path, content):
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return rows_of(read_table(path, ["text", "stance"]))
+    return rows_of(read_table(path))
 
 
 def rows_of(table):
-    return [list(row) for row in zip(*(table.column(table.find(role, required=True)) for role in HEADER), strict=True)]
+    columns = {role: find(table, role, None, f"--{role}-column ", ()) for role in HEADER}
+    for role in (role for role, column in columns.items() if not column):
+        raise lacking(table, role, f"--{role}-column ")
+    return [list(row) for row in zip(*(column.text for column in columns.values()), strict=True)]
 
 
 SAVED = {
@@ -62,6 +78,12 @@ SAVED = {
     "header spelling": delimited([[" Tweet ID", "TEXT ", "Stance_Label"], *ROWS]),
     "empty columns": delimited([["", *row, "", ""] for row in (HEADER, *ROWS)]),
     "gzip": gzip.compress(delimited().encode()),
+    **{packer.__name__: packer.compress(delimited().encode()) for packer in (bz2, lzma, zstd)},
+    "zip": archive("data/a.csv", "__MACOSX/._a.csv"),
+    "nested JSON": json.dumps([{"id": key, "data": {"text": text}, "label": [word]} for key, text, word in ROWS]),
+    "JSON by column": FRAME.to_json(),
+    "JSON in a wrapper": json.dumps({"version": 1, "rows": FRAME.to_dict("records")}),
+    "JSON split": FRAME.to_json(orient="split"),
     "JSON Lines": "\n" + FRAME.to_json(orient="records", lines=True) + "\n",
     "JSON array": json.dumps(FRAME.to_dict("records"), indent=1),
     "JSON array with a byte-order mark": json.dumps(FRAME.to_dict("records")).encode("utf-8-sig"),
@@ -81,15 +103,15 @@ def test_files_as_people_save_them(tmp_path, form):
 def test_a_file_of_one_line_rows(tmp_path, size, extra):
     rows = read(tmp_path / "a.csv", f'Title\nid,text,stance\n007," a, b ",None\n{extra}2,é,NA\n\n')
     assert rows == [["007", "a, b", "None"], *[["3", "c", "none"]] * ("3" in extra), ["2", "é", "NA"]]
-    table = read_table(tmp_path / "a.csv", ["text"])
-    assert bool(table.packed) == (size == "large" and not extra)
+    table = read_table(tmp_path / "a.csv")
+    assert (not isinstance(table.columns[0].values, list)) == (size == "large" and not extra)
     assert table.place(-1).endswith(f"line {4 + bool(extra)}")
 
 
 def test_data_in_memory():
-    assert rows_of(read_table(FRAME, [])) == rows_of(read_table(datasets.Dataset.from_pandas(FRAME), [])) == ROWS
+    assert rows_of(read_table(FRAME)) == rows_of(read_table(datasets.Dataset.from_pandas(FRAME))) == ROWS
     named = datasets.Dataset.from_pandas(FRAME).class_encode_column("stance").select([2, 0])
-    assert rows_of(read_table(named, [])) == [ROWS[2], ROWS[0]]
+    assert rows_of(read_table(named)) == [ROWS[2], ROWS[0]]
 
 
 def test_unpaired_quotes_in_tab_separated_text_do_not_join_rows(tmp_path):
@@ -122,7 +144,10 @@ def test_what_csv_writes_is_read_back(tmp_path_factory, texts, separator, encodi
         ('{"id": 1}\n{"id": \n', "line 2: not valid JSON"),
         ('[{"id": 1}, {"id": NaN}, {"id": 3}]', "item 2: not valid JSON"),
         ('[{"id": 1}, {"id": 2', "item 2: not valid JSON .it is cut off"),
-        ('{"id": 1, "text": ["a", "b"], "stance": "favor"}', "line 1: column 2 holds a list"),
+        ('id,text,stance\n1,"open,favor\n2,b,none\n3,shut",favor\n', "line 2: a stray quote joins the rows.*line 4"),
+        (pickle.dumps(ROWS), "is a pickle"),
+        (b"SQLite format 3\0\x10\0", "is not text"),
+        (archive("a.csv", "b.csv"), "an archive of 2 files"),
         (b"PAR1 damaged", "as Parquet"),
         (FRAME.to_parquet(compression=None).replace(b"lines", b"l\xffnes"), "as Parquet"),
         (b"PK\x03\x04 damaged", "as a workbook"),

@@ -105,7 +105,7 @@ def test_hydrated_climate(built, made_up_sources, tmp_path, cli):
         pd.concat(f["validation"] for f in configs(d, "climate")).set_index("id") for d in (tmp_path / "ids", built)
     )
     assert rows["fold"].equals(ids["fold"][rows.index])
-    assert cli("missing", "--dataset", built).split() == made_up.climate()["id"][-20:].tolist()
+    assert sorted(cli("missing", "--dataset", built).split()) == made_up.climate()["id"][-20:].tolist()
     tagged = rows[rows["text"].str.contains("#ClimateHoax|#ActOnClimate")]
     assert len(tagged) and not tagged["clean_text"].str.contains("Climate Hoax|Act On Climate").any()
     dump = made_up.write_lines(tmp_path / "few.json", made_up.tweets()[:3])

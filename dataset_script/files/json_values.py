@@ -8,8 +8,9 @@ from types import SimpleNamespace
 from typing import IO, Any, NamedTuple
 
 from ..errors import StanceEvalError
-from .files import head, lines_of
+from .encoding import STRAY
 from .limits import LINE, NESTING
+from .opening import head, lines_of
 
 _STEP = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
@@ -20,14 +21,15 @@ class Broken(NamedTuple):
     reason: str
 
 
-def json_values(file: IO[bytes], name: str, errors: str = "strict") -> tuple[str, Iterator[tuple[int, Any]]]:
+def json_values(file: IO[bytes], name: str, encoding: str | None) -> tuple[str, Iterator[tuple[int, Any]]]:
     """What the places are called ("line" or "item"), and each value with its place."""
     start = head(file, 4096)
-    encoding = json.detect_encoding(start)
-    opening = start.decode(encoding, "ignore").lstrip()
-    text = io.TextIOWrapper(file, encoding, errors)
-    if opening.startswith("[") or re.match(r"\{\s*[\r\n]", opening):
-        return "item", _items(text, name, "item" if opening.startswith("[") else "")
+    found = json.detect_encoding(start)
+    opening = start.decode(found, "ignore").lstrip()
+    text = io.TextIOWrapper(file, encoding if encoding and found == "utf-8" else found, STRAY)
+    is_array = opening.startswith("[") and not re.match(r'\[[-\d"][^\n]*\]\s*\n\s*\[', opening)  # or a list a line
+    if is_array or re.match(r"\{\s*[\r\n]", opening):
+        return "item", _items(text, name, "item" if is_array else "")
     return "line", _lines(text, name)
 
 

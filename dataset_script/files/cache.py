@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import platform
+from collections.abc import Iterable
 from pathlib import Path
 
-from .errors import StanceEvalError
+from ..errors import StanceEvalError
 
 
 def cache_folder(name: str) -> Path:
@@ -28,3 +30,16 @@ def file_digest(path: Path) -> str:
 def digest(*parts: object) -> str:
     """A short checksum of plain values."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def versions(libraries: Iterable[str]) -> list[str | None]:
+    """Python's, and each library's if it is installed."""
+    from importlib import metadata
+
+    found: list[str | None] = [platform.python_version()]
+    for library in libraries:
+        try:
+            found.append(metadata.version(library))
+        except metadata.PackageNotFoundError:
+            found.append(None)
+    return found

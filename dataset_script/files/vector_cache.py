@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import StanceEvalError
+from ..progress import bar, note
 from .cache import cache_folder
-from .errors import StanceEvalError
-from .progress import bar, note
 
 # Given texts, yields some of their positions and those texts' vectors, until all are done.
 Compute = Callable[[list[str]], Iterator[tuple[Sequence[int], np.ndarray]]]

@@ -46,16 +46,16 @@ class Figure:
     not_comparable: str  # the reason, or "" if it is comparable
 
 
-def published_figures(gold: Gold, key: str) -> list[Figure]:
+def published_figures(gold: Gold, key: str, is_subset: bool = False) -> list[Figure]:
     """The figures for the same corpus and the same aggregate, best first."""
-    corpus, reasons = None, []
+    corpus, reasons = None, ["a subset of the rows"] if is_subset else []
     if gold.record is None:
-        corpus = TEST_SETS.get(tuple(np.bincount(gold.rows.stance).tolist()))
+        corpus = TEST_SETS.get(tuple(np.bincount(gold.stance).tolist()))
     elif gold.record["corpus"] == "climate":
         corpus, (texts, rows) = "climate", (gold.record["texts"], gold.record["rows"])
         reasons += ["strict protocol"] * (gold.protocol != "paper")
         reasons += [f"text for {texts:,} of {rows:,} tweets"] * (texts < rows)
-        reasons += ["one fold"] * (len(gold.rows.parts) == 1)
+        reasons += ["one fold"] * (len(gold.parts) == 1)
     elif gold.split == "test":
         corpus = gold.record["corpus"]
     key = POOLED if key == "f1" and gold.two_class else key

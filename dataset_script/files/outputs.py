@@ -1,0 +1,46 @@
+"""Write a result whole or not at all, and never over a file that is not an earlier result of its kind."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import StanceEvalError
+
+
+@dataclass(frozen=True)
+class Output:
+    """Making one checks the path, so that a mistake shows before the work and not after it."""
+
+    path: Path
+    kind: str
+    is_own: Callable[[Path], bool]
+
+    def __post_init__(self) -> None:
+        self._check()
+        folder = next(folder for folder in self.path.absolute().parents if folder.exists())
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise StanceEvalError(f"Cannot write {self.path}.")
+
+    def write(self, save: Callable[[Path], object]) -> None:
+        self._check()
+        path = self.path.resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.stance-eval.{os.getpid()}")
+        try:
+            save(draft)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _check(self) -> None:
+        path = self.path
+        if path.exists() and not (path.is_file() and (not path.stat().st_size or self.is_own(path))):
+            raise StanceEvalError(
+                f"{path} exists and is not {self.kind}, so it is left alone. Choose another name, or remove it first."
+            )
+
+
+def opening(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(1024)

@@ -1,0 +1,70 @@
+"""Look gold rows up among the predictions by a key: an ID, or a text."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from itertools import repeat
+
+import numpy as np
+
+from dataset_script.files.ids import whole
+from dataset_script.files.table import Column
+
+_NOISE = re.compile(r"https?://\S+|@\w+|#semst\b|^rt\b|[\W_]+")
+
+
+def text_key(text: str) -> str:
+    """The same after the usual cleaning: links, handles, case and punctuation do not count."""
+    return _NOISE.sub("", html.unescape(text).casefold()) or text
+
+
+def look_up(keys: Sequence[Hashable], wanted: Sequence[Hashable]) -> np.ndarray:
+    """For each wanted key, the row that has it, or -1. The second time that one is wanted, it is its second row."""
+    row_of = dict(zip(keys, range(len(keys)), strict=True))
+    rows = np.fromiter(map(row_of.get, wanted, repeat(-1)), np.intp, len(wanted))
+    if len(row_of) == len(keys) and np.bincount(rows + 1)[1:].max(initial=0) <= 1:
+        return rows
+    return look_up(_counted(keys), _counted(wanted))
+
+
+def _counted(keys: Sequence[Hashable]) -> list[Hashable]:
+    seen: Counter[Hashable] = Counter()
+    counted: list[Hashable] = []
+    for key in keys:
+        counted.append((key, seen[key]))
+        seen[key] += 1
+    return counted
+
+
+def look_up_numbers(keys: Column, wanted: Column) -> np.ndarray | None:
+    """The rows, if both hold the same whole numbers once each. They sort in a third of the time that strings hash."""
+    with suppress(ValueError, TypeError):
+        own, gold = (_integers(column) for column in (keys, wanted))
+        order, gold_order = np.argsort(own), np.argsort(gold)
+        if np.array_equal(ordered := own[order], gold[gold_order]) and np.diff(ordered).all():
+            rows = np.empty_like(order)
+            rows[gold_order] = order
+            return rows
+    return None
+
+
+def _integers(column: Column) -> np.ndarray:
+    values = column.values
+    if hasattr(values, "cast"):
+        return np.from_dlpack(values.cast("int64").combine_chunks())
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iu":
+        return values
+    raise TypeError
+
+
+def row_numbers(column: Column, rows: int) -> np.ndarray | None:
+    """Its cells, if they are different numbers that could each be one of so many rows', counted from 0 or from 1."""
+    if not all(cell.isdecimal() and len(cell) < 10 and int(cell) <= rows for cell in whole(column.sample)):
+        return None
+    numbers = column.numbers()
+    fit = (
+        numbers.min() >= 0 and numbers.max() <= rows - (numbers.min() == 0) and len(np.unique(numbers)) == len(numbers)
+    )
+    return numbers.astype(int) if fit else None

@@ -1,0 +1,86 @@
+"""What the user has said about how to read predictions or gold, and the tables that a source stands for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dataset_script.errors import StanceEvalError
+from dataset_script.files.classes import Meanings
+from dataset_script.files.formats import read_table
+from dataset_script.files.header import Wanted
+from dataset_script.files.table import Table, joined
+from metric_script.answers import Parser
+
+MATCHES = ("id", "text", "row", "position")
+
+Source = Any  # a path, a folder, a table or column in memory, or a list of paths or tables
+
+
+@dataclass(frozen=True)
+class Reading:
+    stance_column: str | None = None
+    id_column: str | None = None
+    sentiment_column: str | None = None
+    labels: Meanings = field(default_factory=dict)
+    sentiment_labels: Meanings = field(default_factory=dict)
+    match: str | None = None
+    ignore_columns: Sequence[str] = ()
+    sheets: Sequence[str] = ()
+    encoding: str | None = None
+    lenient: bool = False
+    parser: Parser | None = None
+    system: str = ""  # its name, where several are compared
+    shared: frozenset[str] = frozenset()  # the fields that were given for all systems at once, not for this one
+
+    def option(self, flag: str) -> str:
+        """The flag, and what precedes its value."""
+        return f"{flag} {self.system}:" if self.system else f"{flag} "
+
+    @property
+    def by_position(self) -> str:
+        return f"{self.option('--match')}position" if self.system else "--by-position"
+
+
+def read_tables(source: Source, reading: Reading, called: str, sheet_option: str) -> tuple[Table, list[Table]]:
+    """All the source's rows as one table, and each of its parts."""
+    names = [name for name in (reading.stance_column, reading.id_column) if name]
+    wanted = Wanted(names, reading.encoding, reading.sheets, sheet_option, reading.lenient)
+    parts = [read_table(part, wanted, called) for part in parts_of(source)]
+    table = joined(parts)
+    ignored = [column for name in reading.ignore_columns for column in table.named(name)]
+    if ignored:
+        columns = [column for column in table.columns if column not in ignored]
+        table = replace(table, columns=columns, notes=(*table.notes, f"ignored: {', '.join(map(str, ignored))}"))
+    return table, parts
+
+
+def parts_of(source: Source) -> list[Any]:
+    if isinstance(source, str | Path):
+        if not (folder := Path(source).expanduser()).is_dir():
+            return [source]
+        if files := sorted(path for path in folder.iterdir() if path.is_file() and path.name[0] != "."):
+            return files
+        raise StanceEvalError(f"The folder {source} has no files.")
+    if isinstance(source, list | tuple) and source and all(map(_is_part, source)):
+        return [part for item in source for part in parts_of(item)]
+    return [source]
+
+
+def _is_part(item: Any) -> bool:
+    """As against a label or an answer, which are strings too."""
+    try:
+        return (
+            Path(item).is_file()
+            if isinstance(item, str)
+            else isinstance(item, Path) or hasattr(item, "columns") or hasattr(item, "column_names")
+        )
+    except (OSError, ValueError):  # no file could have that name
+        return False
+
+
+def sizes_without(parts: list[Table], kept: np.ndarray) -> list[int]:
+    """How many of each part's rows are among those kept."""
+    return np.diff(np.searchsorted(kept, np.cumsum([0, *map(len, parts)]))).tolist()

@@ -1,0 +1,170 @@
+"""Score one system's predictions."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dataset_script.errors import StanceEvalError
+from dataset_script.files.account import Account
+from dataset_script.files.outputs import Output
+from metric_script import __version__
+from metric_script.counts import WIDTH, Counts, Rows, read_rows
+from metric_script.labels import INVALID, STANCE
+from metric_script.scores import Grid, all_scores, fold_scores, scorer
+from metric_script.significance import intervals
+
+from .answers import ReadAnswer, answers_file, write_answers
+from .gold import Gold
+from .options import Options
+from .predictions import Predictions, read_predictions
+from .reading import Source
+
+READ_AS = (*STANCE.names, "unreadable")
+
+
+@dataclass(frozen=True)
+class Report:
+    """One system's scores. `report["f1"]` is `report.scores["f1"]`, and printing it gives the command's output."""
+
+    scores: dict[str, float]  # the metric's keys, with intervals
+    confusion: list[list[int]]  # gold x predicted, both as neutral, against, in favor; then unreadable answers
+    folds: dict[str, dict[str, float]]
+    targets: list[str]
+    majority: dict[str, float]  # the scores of always answering each target's most frequent class
+    majority_from: str  # "training" or "gold"
+    gold: str
+    two_class: bool
+    confidence: float
+    signature: str
+    read_predictions: Account
+    read_gold: Account
+    matching: str  # how the rows were paired
+    subset_of: int | None  # so many gold rows, if only some were scored
+    answers: list[ReadAnswer]  # how each free-text answer was read
+
+    def __getitem__(self, key: str) -> float:
+        return self.scores[key]
+
+    def __str__(self) -> str:
+        from ..reports.score import score_blocks
+        from ..reports.text import render
+
+        return render(score_blocks(self), "terminal")
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.scores | {
+            "rows": sum(map(sum, self.confusion)),
+            "confusion": {"classes": list(STANCE.names), "gold_by_predicted": self.confusion},
+            "folds": self.folds,
+            "majority": self.majority,
+            "read": {
+                "predictions": asdict(self.read_predictions),
+                "gold": asdict(self.read_gold),
+                "matching": self.matching,
+            },
+            "signature": self.signature,
+        }
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Gold rows, and the settings with which every system is scored against them."""
+
+    gold: Gold
+    options: Options
+    scored: np.ndarray | slice  # of the rows for which predictions are given
+
+    @classmethod
+    def of(cls, gold: Gold, options: Options, systems: list[Predictions]) -> "Judge":
+        """For the rows that every system predicted."""
+        covered = np.logical_and.reduce([system.covered for system in systems])
+        if not covered.any():
+            raise StanceEvalError("There is no row that every system has predicted.")
+        rows = np.flatnonzero(covered)
+        return cls(gold, options, slice(None)) if covered.all() else cls(gold.subset(rows), options, rows)
+
+    def rows(self, system: Predictions) -> Rows:
+        optional = dict(self.gold.structure)
+        if system.sentiment:
+            both = (values[self.scored] for values in system.sentiment)
+            optional["sentiment_predictions"], optional["sentiment_references"] = both
+        stance = system.stance[self.scored]
+        return read_rows(stance, self.gold.stance, optional, self.gold.two_class, self.options.lenient)
+
+    def report(self, system: Predictions, rows: Rows) -> Report:
+        gold, options, counts, majority = self.gold, self.options, Counts(), Counts()
+        counts.add(rows)
+        majority.add(rows._replace(cells={"stance": gold.stance * WIDTH + gold.majority}, lenient=False))
+        grid, score = Grid(counts.tables["stance"]), scorer("stance", gold.two_class, rows.lenient)
+        folds = fold_scores(grid, grid.stack(counts.tables["stance"]), score) if "folds" in gold.structure else []
+        return Report(
+            scores=all_scores(counts, gold.two_class)
+            | intervals(counts, gold.two_class, options.confidence, options.resamples, options.seed),
+            confusion=counts.total()[:, : WIDTH if rows.lenient else INVALID].tolist(),
+            folds=dict(zip(map(str, grid.folds), folds, strict=False)),
+            targets=sorted({*grid.targets} - {None}),
+            majority=all_scores(majority, gold.two_class),
+            majority_from="gold" if gold.training is None else "training",
+            gold=gold.name,
+            two_class=gold.two_class,
+            confidence=options.confidence,
+            signature=self.signature,
+            read_predictions=system.account,
+            read_gold=gold.account,
+            matching=system.matching,
+            subset_of=gold.subset_of,
+            answers=self._answers(system),
+        )
+
+    def _answers(self, system: Predictions) -> list[ReadAnswer]:
+        if not system.answers:
+            return []
+        rows = np.arange(len(system.answers))[self.scored].tolist()
+        ids = self.gold.ids or [f"row {row + 1}" for row in rows]
+        return [
+            ReadAnswer(key, READ_AS[truth], READ_AS[answer.label], answer.rule, answer.text)
+            for key, truth, answer in zip(
+                ids, self.gold.stance.tolist(), map(system.answers.__getitem__, rows), strict=True
+            )
+        ]
+
+    @property
+    def signature(self) -> str:
+        gold, options = self.gold, self.options
+        parts = {
+            "stance-eval": __version__,
+            "corpus": gold.name.replace("|", "_"),
+            **({"subset": f"{len(gold)}/{gold.subset_of}"} if gold.subset_of else {}),
+            "hash": gold.content_hash,
+            "protocol": gold.protocol,
+            "classes": 2 if gold.two_class else 3,
+            "aggregate": "mean-over-folds" if "folds" in gold.structure else "pooled",
+            "invalid": "wrong,own-parser" if options.parser else "wrong" if options.lenient else "error",
+            "ci": f"{options.confidence:g},{options.resamples},{'groups' if 'groups' in gold.structure else 'rows'}",
+            "seed": options.seed,
+        }
+        return "|".join(f"{key}:{value}" for key, value in parts.items())
+
+
+def answers_output(path: str | Path | None, options: Options) -> Output | None:
+    if path is not None and not options.lenient:
+        raise StanceEvalError("--answers-out lists free-text answers, so it needs --invalid wrong.")
+    return None if path is None else answers_file(path)
+
+
+def score(predictions: Source, *, answers_out: str | Path | None = None, **given: Any) -> Report:
+    """Score a file, several files (one per fold, say), or any table or column of labels or scores in memory.
+
+    Pass `gold` in any of those forms, or `dataset` and `corpus`. The other options are the command's; see `Options`.
+    """
+    options = Options(**given)
+    options.check_systems([])
+    output, gold = answers_output(answers_out, options), options.read_gold()
+    system = read_predictions(predictions, gold, options.reading(), options.subset)
+    judge = Judge.of(gold, options, [system])
+    report = judge.report(system, judge.rows(system))
+    if output:
+        write_answers(output, {system.account.source: report.answers})
+    return report
