@@ -8,8 +8,10 @@ import regex
 
 # Some tools moved the bytes that cp1252 lacks to a private range, where ftfy does not look for them.
 _MOVED_BYTES = {0xF100 + byte: byte for byte in range(0x80, 0xA0)}
-# Lost characters, and emoji that were misread as Windows-1252 and have lost a byte since. No word holds "ðŸ".
-_BEYOND_REPAIR = re.compile("(?:ðŸ(?:['\"\x80-\xbf€‚ƒ„†‡ˆ‰Š‹ŒŽ˜™š›œžŸ]){0,2}|[\ufffd\u200b\ufeff])+")
+# Lost characters, and mojibake that has lost a byte. Its first two characters are a pair that no word has.
+_BEYOND_REPAIR = re.compile(
+    "(?:(?:ðŸ|[ÃÂâðïÍ][\x80-\x9f€ƒ‡ˆ‰˜¢¸])[\x80-\xff€‚ƒ„†‡ˆ‰Š‹ŒŽ˜™š›œžŸ']*|[\ufffd\u200b\ufeff])+"
+)
 _NEEDS_REPAIR = re.compile(r"[^\t\n -~…]|&#?\w+;")
 _LINK = re.compile(
     r"(?:https?:/|(?<!\S)//\w+\.)\S*|\b(?:www\.\w|pic\.twitter\.com/|t\.co/|bit\.ly/)\S*|#SemST\b"

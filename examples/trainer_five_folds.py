@@ -22,7 +22,8 @@ import stance_eval
 
 
 def cross_validate(dataset: str, corpus: str, encoder: str, epochs: int = 4, rate: float = 3e-5) -> dict[str, float]:
-    metric = evaluate.load(stance_eval.METRIC, "two_class" if corpus.startswith("climate") else None)
+    has_neutral = any(0 in rows["stance"] for rows in load_dataset(dataset, f"{corpus}_fold0").values())
+    metric = evaluate.load(stance_eval.METRIC, None if has_neutral else "two_class")
     tokenizer = AutoTokenizer.from_pretrained(encoder)
 
     def compute_metrics(output: Any) -> dict[str, float]:

@@ -36,7 +36,7 @@ def train_and_score(dataset: str, config: str, encoder: str, epochs: int = 3, ra
             torch.stack(losses).sum().backward()
             optimizer.step()
 
-    metric = evaluate.load(stance_eval.METRIC)
+    metric = evaluate.load(stance_eval.METRIC, None if 0 in data["train"]["stance"] else "two_class")
     body.eval()
     for rows in data["test" if "test" in data else "validation"].iter(32):
         with torch.no_grad():

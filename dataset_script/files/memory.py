@@ -64,7 +64,7 @@ def from_rows(rows: list[Any], name: str, places: Sequence[int], unit: str = "ro
     elif kinds and kinds <= {list, tuple} and len(set(map(len, rows))) == 1 and not _holds_objects(rows[0]):
         columns = [_column(None, list(cells)) for cells in zip(*rows, strict=True)]
     else:
-        columns = list(_columns(None, rows))
+        columns = list(_columns(None, rows)) if kinds & {dict, list} else [_column(None, rows)]
     return table_of(name, columns, places, unit)
 
 

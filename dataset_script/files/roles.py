@@ -1,6 +1,7 @@
 """Which column serves which role, by its name and by what it holds. Where two could, neither is taken."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 
@@ -29,25 +30,23 @@ class Holds(IntEnum):
 
 
 def holds(column: Column, meanings: Meanings) -> Holds:
-    cells = [key(cell) for cell in column.sample if cell]
-    distinct = set(cells)
-    words = {cell for cell in distinct if as_number(cell) is None and class_of(cell, STANCE, meanings) != INVALID}
-    if 2 * sum(cell in words for cell in cells) > len(cells) and not holds_sentiment(column, meanings):
-        return Holds.CLASSES if 2 * len(cells) >= len(column.sample) else Holds.FEW_VALUES
-    if (
-        not cells
-        or len(distinct) > FEW
-        or max(map(len, distinct)) > 30
-        or len(distinct) == len(cells) > 3
-        or is_counter(column)
-    ):
+    counts: Counter[str] = Counter()
+    for cell, count in Counter(filter(None, column.sample)).items():
+        counts[key(cell)] += count
+    filled = counts.total()
+    words = sum(
+        n for cell, n in counts.items() if as_number(cell) is None and class_of(cell, STANCE, meanings) != INVALID
+    )
+    if 2 * words > filled and not holds_sentiment(column, meanings):
+        return Holds.CLASSES if 2 * filled >= len(column.sample) else Holds.FEW_VALUES
+    if not 0 < len(counts) <= FEW or max(map(len, counts)) > 30 or len(counts) == filled > 3 or is_counter(column):
         return Holds.OTHER
-    numbers = sum(bool(re.fullmatch(r"(?:label[ _-]?)?-?\d", cell)) for cell in cells)
-    return Holds.NUMBERS if 2 * numbers > len(cells) else Holds.FEW_VALUES
+    numbers = sum(count for cell, count in counts.items() if re.fullmatch(r"(?:label[ _-]?)?-?\d", cell))
+    return Holds.NUMBERS if 2 * numbers > filled else Holds.FEW_VALUES
 
 
 def holds_sentiment(column: Column, meanings: Meanings) -> bool:
-    return any(SENTIMENT.read_word(cell) in (0, 2) and key(cell) not in meanings for cell in column.sample)
+    return any(SENTIMENT.read_word(cell) in (0, 2) and key(cell) not in meanings for cell in {*column.sample})
 
 
 def is_counter(column: Column) -> bool:
@@ -172,7 +171,7 @@ def mirrors(one: Column, other: Column) -> bool:
 def left_out(table: Table) -> tuple[dict[str, np.ndarray], list[Column]]:
     """By reason, the rows that a column marks as not to be used; and those columns."""
     masks, columns = {}, []
-    for column in table.columns:
+    for column in (column for column in table.columns if column.name):
         if squash(column.name or "") == "iscopy":
             marks, reason = {"true", "1"}, COPIES
         elif (sample := {cell.lower() for cell in column.sample}) & _KEPT and sample <= _KEPT | _REFUSED | {""}:

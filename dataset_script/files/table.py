@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -57,10 +57,12 @@ class Column:
     def factorized(self) -> tuple[np.ndarray, list[str]]:
         """Codes, and the distinct cells, so that `distinct[codes[i]]` is row i."""
         self._check()
-        codes, distinct = factorize(self.text if isinstance(self.values, list) else self.values)
-        used = np.bincount(codes, minlength=len(distinct)) > 0
-        cells = [as_text(value) for value, is_used in zip(distinct, used.tolist(), strict=True) if is_used]
-        return codes if used.all() else (np.cumsum(used) - 1)[codes], cells
+        values = self.values
+        is_plain = not isinstance(values, list) or set(map(type, values)) == {str}  # True would pass for 1
+        codes, distinct = factorize(values if is_plain else self.text)
+        used = [True] * len(distinct) if isinstance(values, list) else np.bincount(codes, minlength=len(distinct)) > 0
+        renumbered, cells = factorize(_as_texts(list(compress(distinct, used))))  # "a" and " a" are one
+        return (codes if len(cells) == len(distinct) else renumbered[np.cumsum(used) - 1][codes]), cells
 
     def at(self, rows: np.ndarray) -> list[str]:
         return _as_texts(_take(self.values, rows))
@@ -74,7 +76,7 @@ class Column:
         with suppress(ValueError, TypeError):
             if hasattr(self.values, "cast"):
                 return np.from_dlpack(self.values.cast("float64").combine_chunks())
-            return np.array(self.values, float)
+            return np.asarray(self.values, float)
         vectors = list(map(as_numbers, self.text))
         width = max(map(len, vectors[:SAMPLE])) or 1
         numbers = np.array([vector if len(vector) == width else [np.nan] * width for vector in vectors])

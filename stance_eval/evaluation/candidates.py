@@ -41,18 +41,25 @@ class Candidate:
 
     @cached_property
     def scores(self) -> np.ndarray:
-        scores = np.column_stack([column.numbers() for column in self.columns])
-        if np.isnan(scores).any() or scores.shape[1] != len(self.scored):
-            place = self.table.place(int(np.isnan(scores).any(axis=1).argmax()))
+        """Classes x rows."""
+        scores = np.vstack([column.numbers().T for column in self.columns])
+        if np.isnan(scores.max()) or len(scores) != len(self.scored):
+            place = self.table.place(int(np.isnan(scores).any(axis=0).argmax()))
             raise StanceEvalError(f"{place}: {self} must hold a number for each class, and one is missing or NaN.")
         return scores
+
+    @cached_property
+    def is_highest(self) -> np.ndarray:
+        return self.scores == self.scores.max(axis=0)
 
     @cached_property
     def factorized(self) -> tuple[np.ndarray, list[str]]:
         if not self.scored:
             return self.columns[0].factorized
-        order = np.argsort(list(map(STANCE.read_word, self.scored)), kind="stable")  # a tie goes to the lowest class
-        return order[self.scores[:, order].argmax(axis=1)], list(self.scored)
+        codes = np.zeros(len(self.table), np.uint8)
+        for at in np.argsort(list(map(STANCE.read_word, self.scored)), kind="stable")[::-1]:  # a tie goes to the lowest
+            np.putmask(codes, self.is_highest[at], at)
+        return codes, list(self.scored)
 
 
 def find_candidates(table: Table, reading: Reading, taken: Collection[Column | None]) -> list[Candidate]:
@@ -165,8 +172,10 @@ def unnamed_roles(table: Table, labels: Collection[Column | None]) -> dict[str, 
     first, *others = table.columns
     sentiments = [own for own in others if own not in labels and _is_sentiment(own)]
     found = {"sentiment": sentiments[0]} if len(sentiments) == 1 else {}
-    is_key = all(re.fullmatch(r"\S+", cell) and not (as_number(cell) or 0) % 1 for cell in first.sample)
-    if others and first not in labels and is_key and 2 * len({*first.sample}) > len(first.sample):
+    is_key = first not in labels and all(
+        re.fullmatch(r"\S+", cell) and not (as_number(cell) or 0) % 1 for cell in first.sample
+    )
+    if others and is_key and 2 * len({*first.sample}) > len(first.sample):
         found["id"] = first
     if len(others) == 3 and others[2] in labels and "id" in found and not {*others[:2]} & {*labels, *found.values()}:
         found |= {"target": others[0], "text": others[1]}
@@ -184,7 +193,7 @@ def choose(
     looks_like_gold: Callable[[Candidate], bool],
 ) -> Candidate:
     """The one candidate that is plainly the predictions. `others` are the columns that have no role."""
-    if reading.stance_column:
+    if reading.stance_column or (len(candidates) == 1 and {*others} <= {*candidates[0].columns}):
         return candidates[0]
     marked = [own for own in candidates if says_predicted(own.name)]
     left = _without_repeats(marked or candidates, reading)
@@ -226,7 +235,7 @@ def _without_repeats(candidates: list[Candidate], reading: Reading) -> list[Cand
 
 def _is_highest(labels: Candidate, scores: Candidate) -> bool:
     """Whether each label goes with one score, which is its row's highest."""
-    codes, highest = labels.factorized[0], scores.scores == scores.scores.max(axis=1, keepdims=True)
+    codes, highest = labels.factorized[0], scores.is_highest.T
     if len(labels.factorized[1]) > roles.FEW:
         return False
     fitting = {code: highest[codes == code].all(axis=0) for code in np.unique(codes).tolist()}

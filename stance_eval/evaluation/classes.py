@@ -43,7 +43,7 @@ def read_stance(chosen: Candidate, gold: Gold, reading: Reading) -> Classes:
                 f"{name}: {chosen} scores two classes, and the gold has three. If that is meant, pass "
                 f"{reading.option('--stance-column')}{chosen.as_option}."
             )
-        ties = int(((chosen.scores == chosen.scores.max(axis=1, keepdims=True)).sum(axis=1) > 1).sum())
+        ties = np.count_nonzero(chosen.is_highest.sum(axis=0, dtype=np.uint8) > 1)
         notes = ["each row's highest score is its label"] + [f"{ties:,} ties went to the first class"] * bool(ties)
     elif any(value % 1 for cell in cells[:100] for value in as_numbers(cell)) and not reading.lenient:
         raise StanceEvalError(
@@ -121,4 +121,5 @@ def _read(
         )
     is_number = np.array([as_number(key(cell)) is not None for cell in cells])
     numbers = {key(cells[at]): classes[at] for at in np.flatnonzero(is_number) if classes[at] != INVALID}
-    return Classes(values, mapping, numbers if is_number[codes].mean() > 0.5 else {}, answers, notes)
+    mostly = is_number.all() or (numbers and is_number[codes].mean() > 0.5)
+    return Classes(values, mapping, numbers if mostly else {}, answers, notes)

@@ -56,7 +56,7 @@ def read_predictions(source: Source, gold: Gold, reading: Reading, subset: bool)
     else:
         found = match_rows(Sides(table, sizes, ids, labels, gold, reading, subset))
     covered = found.rows >= 0
-    rows, truth = found.rows[covered], gold.stance[covered]
+    rows, truth = (found.rows, gold.stance) if covered.all() else (found.rows[covered], gold.stance[covered])
     free = [own for own in table.columns if own not in (ids, sentiment, *its_gold, *found.columns.values())]
     chosen = choose(candidates, free, reading, lambda own: looks_like_gold(own, rows, truth))
     read = read_stance(chosen, gold, reading)

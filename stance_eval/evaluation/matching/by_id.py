@@ -9,7 +9,7 @@ from dataset_script.files.names import fit
 from dataset_script.files.roles import competing, counts_up
 from dataset_script.files.table import Column
 
-from .keys import look_up, look_up_numbers, row_numbers
+from .keys import look_up, look_up_quickly, row_numbers
 from .sides import Match, Sides
 from .witnesses import dissent
 
@@ -44,7 +44,7 @@ def _may_number_rows(sides: Sides, own: Column, gold: Column) -> bool:
 
 def _join(sides: Sides, own: Column, gold: Column, others: list[tuple[Column, Column]]) -> Match:
     how = f"by ID ({own} to the gold's {gold})"
-    if (rows := look_up_numbers(own, gold)) is not None:
+    if (rows := look_up_quickly(own, gold)) is not None:
         return Match(rows, how, {"id": own})
     ids = read_ids(sides.table, own, sides.reading.option("--id-column"))
     attempts: list[tuple[bool, int, int, list[str], list[str]]] = []

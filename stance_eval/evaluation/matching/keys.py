@@ -38,15 +38,21 @@ def _counted(keys: Sequence[Hashable]) -> list[Hashable]:
     return counted
 
 
-def look_up_numbers(keys: Column, wanted: Column) -> np.ndarray | None:
-    """The rows, if both hold the same whole numbers once each. They sort in a third of the time that strings hash."""
-    with suppress(ValueError, TypeError):
+def look_up_quickly(keys: Column, wanted: Column) -> np.ndarray | None:
+    """The rows, if both hold the very same keys once each, and in a form that need not pass through Python."""
+    with suppress(ValueError, TypeError):  # numbers sort in a third of the time that strings hash
         own, gold = (_integers(column) for column in (keys, wanted))
         order, gold_order = np.argsort(own), np.argsort(gold)
         if np.array_equal(ordered := own[order], gold[gold_order]) and np.diff(ordered).all():
             rows = np.empty_like(order)
             rows[gold_order] = order
             return rows
+    if hasattr(keys.values, "cast") and hasattr(wanted.values, "cast") and len(keys.values) == len(wanted.values):
+        import pyarrow.compute as pc
+
+        if not (found := pc.index_in(wanted.values, keys.values)).null_count:
+            rows = np.from_dlpack(found.combine_chunks())
+            return rows if np.bincount(rows).max() == 1 else None
     return None
 
 
