@@ -35,4 +35,10 @@ def run(scratch: Path) -> Iterator[list[str]]:
         for folds in (0, 5):
             trials = 400 if targets > 1_000 else 1_000
             shares = simulate(targets, rows, folds, trials)
-            yield [f"{targets:,}", str(rows or "1 to 100"), str(folds or ""), f"{trials:,}", *(f"{s:.1%}" for s in shares)]
+            yield [
+                f"{targets:,}",
+                str(rows or "1 to 100"),
+                str(folds or ""),
+                f"{trials:,}",
+                *(f"{s:.1%}" for s in shares),
+            ]

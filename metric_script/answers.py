@@ -84,6 +84,7 @@ def _findings(answer: str, phrases: Phrases) -> Iterator[tuple[str, str, Found]]
         yield "closing label", text, phrases.closing(text)
         yield "marked label", answer, phrases.marked(answer)
         yield "sentence", text, phrases.in_a_sentence(text)
+        yield "named class", text, phrases.named(text)
 
 
 def answer_reader(labels: Labels, parser: Parser | None = None) -> Callable[[Any], int]:

@@ -12,7 +12,7 @@ _MARKUP: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\\n", "\n"),
     (r"~~[^~\n]{1,40}~~|\\text\w*|```[a-z]*\n|<\|\w+\|>|</?(?:pad|s|b|i|em|strong|p)>|\[(?:yes|no)\]", " "),
     (r"\\boxed\W*([^{}]{1,40})", r"\nfinal answer: \1\n"),
-    (r"<(\w{2,20})>(?=[^<]*\w)|\[(answer)\]|\[\[ ## (\w+) ## \]\]", r"\n\1\2\3: "),
+    (r"<(\w{2,20})>(?=[^<]*\w)|\[(answer|stance|label|reason\w*)\]|\[\[ ## (\w+) ## \]\]", r"\n\1\2\3: "),
     (r"</\w+>|<br>|\[/\w+\]|\n#{2,}", "\n"),
     (r"[(\[]x[)\]]", " answer: "),  # a ticked box
     (r"→|->|=>|⇒|：|=", ":"),
@@ -23,7 +23,7 @@ _MARKUP: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r" ?\n\s*", "\n"),
 ]
 _STANCE_WORDS = dict.fromkeys(("for", "favors", "favours", "favoring", "favorable", "supportive", "in support"), FAVOR)
-_STANCE_WORDS |= dict.fromkeys(("opposed", "opposition", "unfavorable"), AGAINST)
+_STANCE_WORDS |= dict.fromkeys(("opposed", "opposing", "opposition", "unfavorable"), AGAINST)
 _POLES = {"positive": FAVOR, "negative": AGAINST}  # only as in "takes a negative stance"
 
 _HEADING = (
@@ -35,7 +35,7 @@ _HEDGE = (
     r"(?:(?:\w+ly|most|more|very|quite|still|also|therefore|thus|indeed|somewhat|best|overall|leaning|one of),? ){0,3}"
 )
 _IS = (
-    r"(?:is|are|['’]s|['’]re|remains|seems|appears|leans|(?:reads|comes across) as|argues|comes down"
+    r"(?:is|are|['’]s|['’]re|remains|seems|appears|leans|(?:reads|comes across) as|argues|(?:is|are) arguing|comes down"
     r"|(?:would|should|must|will|appears to|seems to|is likely to) (?:\w+ly )?be)"
 )
 _SO = r"(?:so|thus|hence|therefore|overall|in (?:summary|conclusion|short))"
@@ -52,12 +52,19 @@ _ENDED = rf"(?= ?(?:$|[\n.,;:!()|–—]|- |[^\x00-\u024f])|(?<!\b\w)(?<!\bfor) 
 
 _DOUBT = re.compile(
     r"\b(?:if|whether|unless|could|might|may|not|no|neither|nor|never|cannot|for example|which case|first|initial\w*"
-    r"|rule out|word|phrase|term|far from|than)\b|n['’]t"
+    r"|(?<!no )doubt|unclear|unlikely|wonder|rule out|word|phrase|term|far from|than)\b|n['’]t"
 )
 _CONTRAST = re.compile(r"\b(?:but|however|yet|though|while|over|instead|than|not|no|nor|or|who|those|people)\b")
 _CONCLUDES = re.compile(
     rf"\b{_SO}\b|^(?:since|based on|conclusion|(?:al)?though|despite|it is)|actually|which means|stance"
 )
+# What, just before a class word, shows that it is not said of the stance.
+_IDIOM = re.compile(
+    r"(?:\b(?:your|their|his|her|my|our|out of|do \w+ a|remain|stay|keep \w+|carbon|gender|between|either|only|for)"
+    r"|\b(?:tone|sentiment|language|wording|words?|evidence|arguments?|case|some|others|people|one)\b[^.,;\n]{0,30}"
+    r"(?<!this one is)(?<!this one)(?<!this one's)|\b(?:seem|appear|look|sound)) $"
+)
+_UNFINISHED = re.compile(r"\b(?:however|but|yet|unless|or|depending)\b|\?")
 _TURN = re.compile(r"\b(?:however|but|target is)\b")
 _CORRECTION = re.compile(
     r"\b(?:wait|actually|correction|reconsider|on (?:reflection|second)|scratch that|revise|i mean)"
@@ -97,7 +104,7 @@ class Phrases:
             rf"|(?:going|defaulting) (?:with|to)|mak(?:es|ing) (?:it|this)|answer of|leaves|(?:fits best|fit) is)"
             rf"[ :]+(?:it['’]s |option )?{closed}",
             rf"\b(?:has|have|takes|holds|(?:express|show|indicat|convey|reflect|suggest|present)\w+) "
-            rf"an? (?:\w+ )?{label} (?:{task}|position|viewpoint)",
+            rf"an? (?:\w+ )?{label} (?:{task}|position|viewpoint|attitude)",
             rf"\b(?:has|takes|holds|expresses|shows|indicates|conveys) an? "
             rf"(?:\w+ )?(?P<label>positive|negative) {task}",
             rf"\b(?:in|into|under) the {label} (?:category|class|camp)",
@@ -135,12 +142,16 @@ class Phrases:
         """With each run of several classes, as in "favor, against or none", put out of sight."""
         text = re.sub(r"\bnone[ /]neutral\b|\bneutral[ /]none\b", "neutral", text)
         run = rf"\b{self.word}(?: of)?(?: ?(?:,? ?(?:or|and)\b|[,/|]) ?{self.word}\b){{1,4}}"
+        text = re.sub(rf"-?\d \(({self.word})\)", r"\1", text)
         classes = rf"\b(?P<label>{self.word})\b"
         return re.sub(run, lambda r: "options" if len({c for _, c in self._find(classes, r[0])}) > 1 else r[0], text)
 
     def final(self, text: str) -> Found:
         cue = rf"\b(?:(?:final|overall) {self.heading}(?: {_IS})?|{_SO},? (?:the|my) answer is)[ :\n-]*"
-        return self._find(rf"{cue}{_HEDGE}{self.closed}", text)[-1:]
+        last_line = self._find(rf"(?:\n[\W\d]{{0,9}})answer:[ \n]*{self.label}\W*$", text)
+        return self._find(rf"{cue}{_HEDGE}{self.closed}", text)[-1:] or (
+            [] if self.opening(text) or text.count("answer:") > 1 else last_line
+        )
 
     def stated(self, text: str) -> Found:
         """After a cue such as "Stance:" or "so the answer is", or as the answer's first word."""
@@ -150,9 +161,11 @@ class Phrases:
             for cue in cues
             if not (is_list and text.startswith(":", cue.end()))
         ]
-        if not is_list:
-            found += self._find(rf"^\W*(?:yes \(?|no \(|option |assistant:? )?{_HEDGE}{self.closed}", text)
+        found += [] if is_list else self.opening(text)
         return found + self.closing(text) if found and is_correction(text[max(found)[0] :]) else found
+
+    def opening(self, text: str) -> Found:
+        return self._find(rf"^\W*(?:yes \(?|no \(|option |assistant:? )?{_HEDGE}{self.closed}", text)
 
     def is_list(self, text: str) -> bool:
         """Whether the answer goes through the classes, with a line or a score for each or with nothing else."""
@@ -173,6 +186,18 @@ class Phrases:
         return self._find(rf"{lead}\W{{0,9}}{_HEDGE}{self.label}\W*$", text[-200:])[:1] or self._find(
             rf"(?m)^\W{{0,9}}{self.label}\W{{0,9}}$", text
         )
+
+    def named(self, text: str) -> Found:
+        """Class words that end their clause, and so are used as names, where prose would give them an object."""
+        name = r"(?P<label>favou?r|against|neutral|(?:(?<=\bas )|(?<=\bis ))none)"
+        ends = r"(?= ?(?:[\n.,;:!()|–—]|- |$)| (?:because|since|as|and|to me|here|stance|label|category)\b)"
+        mentions = _asserted(re.compile(rf"(?<![\w-]){name}{ends}"), text) if self.task == "stance" else ()
+        found = [
+            (m.start(), self._class(m["label"]))
+            for m in mentions
+            if not _IDIOM.search(text[max(0, m.start() - 80) : m.start()])
+        ]
+        return found if len({label for _, label in found}) == 1 and not _UNFINISHED.search(text[found[-1][0] :]) else []
 
     def marked(self, answer: str) -> Found:
         """The one class that a finished answer sets in bold, in quotes or in capitals."""
@@ -198,7 +223,7 @@ class Phrases:
             rf"^{_SUBJECT} is {_HEDGE}(?P<label>for) ",
             rf"\b{_SUBJECT} {_HEDGE}(?:(?:express|indicat|show)e?s (?:\w+ )?)?"
             r"(?P<label>supports|opposes|favou?rs|(?:dis)?agrees|support(?= for)|opposition(?= to))\b",
-            rf"(?:^(?:yes \(|no \()?|\b(?:and therefore|an? (?:\w+ )?stance) ){_SIDED}",
+            rf"(?:^(?:yes \(|no \()?|\b(?:and therefore|an? (?:\w+ )?stance|but rather) ){_SIDED}",
         )
         for at in (len(sentences) - 1, 0):
             sentence, is_last = sentences[at], at == len(sentences) - 1
@@ -219,7 +244,8 @@ class Phrases:
         no_side = (
             rf"\b{_SUBJECT} (?:(?:does not|doesn['’]t) (?:\w+ly )?(?:express|take|show|state|convey) (?:an?|any)"
             rf"|(?:takes|expresses|has|shows) no) (?:\w+ )?(?:stance|position)\b(?![^.]*\bbut\b)"
-            r"|\bis neither (?:for|in favou?r(?: of)?|against) nor (?:for|in favou?r|against)"
+            r"|\b(?:no stance is|there is(?: no|n['’]t any) (?:\w+ )?stance)\b(?![^.]*\bbut\b)"
+            r"|(?:^|\bis )neither (?:for|in favou?r(?: of)?|against) nor (?:for|in favou?r|against)"
         )
         at_first = re.search(no_side, sentences[0]) and not _TURN.search(text)
         return [(0, NEUTRAL)] if at_first or re.search(no_side, sentences[-1]) else []
@@ -237,5 +263,5 @@ def _asserted(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
 def _is_asserted(text: str, found: re.Match[str]) -> bool:
     lead = re.split(r"[.!?\n]", text[max(0, found.start() - 200) : found.start()])[-1]
     clause = re.split(rf"[,;:]|\b(?:but|and|{_SO})\b", lead)[-1] + text[found.start() : found.start("label")]
-    supposed = re.search(r"\bif\b(?! i (?:had|have|must))|\bfor example\b", re.split(r"\bbut\b", lead)[-1])
+    supposed = re.search(r"\bif\b(?! i (?:had|have|must))|\bfor example\b", re.split(r"\bbut\b|, so\b", lead)[-1])
     return not supposed and not _DOUBT.search(clause)

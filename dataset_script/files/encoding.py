@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import StanceEvalError
 
+CODE_PAGES = [*(f"cp{page}" for page in (*range(1250, 1258), 850, 874, 932, 949)), "big5", "gb18030", "mac_roman"]
 STRAY = "stance-eval-stray"  # an error handler: one odd byte is read as Windows-1252, and costs no other character
 
 
@@ -32,8 +33,7 @@ def check_western(sample: bytes, name: str) -> None:
     import chardet
 
     lines = b"\n".join(line for line in sample.splitlines() if not line.isascii())
-    eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC | chardet.EncodingEra.DOS
-    other = chardet.detect(lines, prefer_superset=True, encoding_era=eras)["encoding"] or "cp1252"
+    other = chardet.detect(lines, include_encodings=CODE_PAGES)["encoding"] or "cp1252"
     words = dict.fromkeys(re.findall(rb"[A-Za-z]*[\x80-\xff][A-Za-z\x80-\xff]*", lines[: 2**16]))
     readings = [(word.decode("cp1252", "replace"), word.decode(other, "replace")) for word in words]
     differing = [(ours, theirs) for ours, theirs in readings if ours != theirs]

@@ -65,6 +65,8 @@ def find_header(rows: Sequence[Row], wanted: Wanted) -> int | None:
             break  # the data has begun
         suggestive = sum(is_suggestive(cell) for cell in row)
         unlike = any(cell and column and column <= {CLASS, NUMBER} for cell, column in zip(row, below, strict=True))
+        if len(row) > 1 and not row[0] and all(row[1:]) and below[0] == {NUMBER}:  # over an index
+            return at
         if (suggestive and any(below)) or (unlike and not wanted.answers):
             candidates.append((sum(map(bool, row)), suggestive, -at))
     if candidates and (not wanted.answers or all(len(cell.split()) < 3 for cell in rows[-max(candidates)[2]])):

@@ -29,7 +29,7 @@ def from_memory(data: Any, name: str) -> Table:
     if hasattr(data, "features") and hasattr(data, "num_columns"):
         return from_arrow(data.with_format("arrow")[:].cast(data.features.arrow_schema), name)
     if hasattr(data, "to_arrow"):  # polars
-        return from_arrow((data.to_frame() if hasattr(data, "to_frame") else data).to_arrow(), name)
+        return from_arrow((data.to_frame(data.name or "0") if hasattr(data, "to_frame") else data).to_arrow(), name)
     if hasattr(data, "column_names") and hasattr(data, "schema"):
         return from_arrow(data, name)
     if isinstance(data, Mapping):

@@ -41,6 +41,8 @@ def holds(column: Column, meanings: Meanings) -> Holds:
         return Holds.CLASSES if 2 * filled >= len(column.sample) else Holds.FEW_VALUES
     if not 0 < len(counts) <= FEW or max(map(len, counts)) > 30 or len(counts) == filled > 3 or is_counter(column):
         return Holds.OTHER
+    if any((as_number(cell) or 0) % 1 for cell in counts):
+        return Holds.OTHER
     numbers = sum(count for cell, count in counts.items() if re.fullmatch(r"(?:label[ _-]?)?-?\d", cell))
     return Holds.NUMBERS if 2 * numbers > filled else Holds.FEW_VALUES
 

@@ -89,7 +89,7 @@ def read_predictions(source: Source, gold: Gold, reading: Reading, subset: bool)
 
 
 def _same(own: Column, gold: Column) -> bool:
-    return own.name == gold.name and own.position == gold.position
+    return own.name == gold.name and (bool(own.name) or own.position == gold.position)
 
 
 def _others(table: Table, reading: Reading, its_gold: list[Column]) -> bool:

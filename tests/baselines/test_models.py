@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,7 +8,9 @@ import torch
 import stance_eval
 from stance_eval.baselines import MODELS, logistic, training
 from stance_eval.baselines.cnn import CNN
+from stance_eval.baselines.frozen import read_with_stance
 from stance_eval.baselines.lstm import LSTM
+from stance_eval.baselines.pretrained import Encoder, weights_digest
 from stance_eval.baselines.sp_mt import SPMT
 from stance_eval.baselines.tan import TAN
 from stance_eval.baselines.training import padded
@@ -144,3 +148,28 @@ def test_mistakes_are_caught_before_training(cli, built, tmp_path):
     assert "Cannot load the model" in cli(
         "baseline", "best", *where, tmp_path / "p.csv", "--encoder", tmp_path, fails=True
     )
+
+
+def test_features_follow_the_weights_and_not_the_name(tiny_encoder, tmp_path):
+    from transformers import AutoModelForSequenceClassification
+
+    folder, rows = (
+        shutil.copytree(tiny_encoder, tmp_path / "model"),
+        pd.DataFrame({"clean_text": ["hoax"], "target": ""}),
+    )
+
+    def states():
+        return read_with_stance(Encoder(str(folder), weights_digest(str(folder))), rows).states
+
+    before, model = states(), AutoModelForSequenceClassification.from_pretrained(folder)
+    assert np.array_equal(states(), before)
+    torch.nn.init.normal_(model.get_input_embeddings().weight)
+    model.save_pretrained(folder)
+    assert not np.allclose(states(), before)
+
+
+def test_a_changed_split_is_not_trained_on(built, tmp_path, cli):
+    dataset = shutil.copytree(built, tmp_path / "dataset")
+    pd.read_parquet(dataset / "fixed/train.parquet")[:50].to_parquet(dataset / "fixed/train.parquet")
+    where = ("--dataset", dataset, "--corpus", "fixed", "--out", tmp_path / "p.csv")
+    assert "is not as it was built" in cli("baseline", "majority", *where, fails=True)

@@ -3,16 +3,17 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import metadata
 
 import datasets
 import pytest
 
 import stance_eval
-from dataset_script import folder
+from dataset_script import folder, recipe
 from dataset_script.manifest import read_manifest
 
 from .. import made_up
-from ..conftest import contents, run
+from ..conftest import ROOT, contents, run
 
 KILLED_AT = """
 import os, pathlib, sys
@@ -150,3 +151,18 @@ def test_a_file_name_stays_text_on_the_card(tmp_path):
     made_up.fixed_split().to_csv(path := tmp_path / "[a](b) *c* `d`.csv")
     card = (stance_eval.build(file=path, name="x", out=tmp_path / "out").folder / "README.md").read_text("utf-8")
     assert f"<td>{path.name}</td>" in MarkdownIt().enable("table").render(card)
+
+
+def test_the_fingerprint_covers_every_library_that_a_build_imports(tmp_path, monkeypatch):
+    sources = "".join(path.read_text("utf-8") for path in (ROOT / "dataset_script").rglob("*.py"))
+    modules = set(re.findall(r"(?m)^ *(?:from (\w+)[\w.]* import|import (\w+))", sources))
+    homes = metadata.packages_distributions()
+    imported = {home.lower().replace("_", "-") for names in modules for home in homes.get("".join(names), ())}
+    # These fetch, lock, unpack or show progress, and `datasets` only receives what was built.
+    harmless = "stance-eval backports.zstd datasets filelock huggingface-hub joblib platformdirs pooch requests tqdm"
+    assert "scipy" in imported
+    assert imported - {name.lower() for name in recipe.LIBRARIES + recipe.PAPER_LIBRARIES} <= set(harmless.split())
+    build_own(tmp_path / "out")
+    version = metadata.version
+    monkeypatch.setattr(metadata, "version", lambda name: "0.1" if name == "regex" else version(name))
+    assert build_own(tmp_path / "out").built == ["own"]

@@ -7,6 +7,8 @@ from dataset_script.text import clean, strip
 from dataset_script.twins import twin_groups
 from dataset_script.words import topic_words
 
+from ..made_up import sample
+
 LONG = "Scientists have warned us for forty years and it is time to listen to what they say"
 
 
@@ -71,8 +73,6 @@ def test_sentiment_is_the_majority_of_three_lexicons():
     from textblob import TextBlob
     from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-    from ..made_up import sample
-
     texts, vader, afinn, ties = sample()["text"].tolist(), SentimentIntensityAnalyzer(), Afinn(), 0
     for text, label in zip(texts, vote(texts), strict=True):
         compound = vader.polarity_scores(text)["compound"]
@@ -84,3 +84,21 @@ def test_sentiment_is_the_majority_of_three_lexicons():
         ties += len(set(votes)) == 3
         assert label - 1 == (0 if len(set(votes)) == 3 else max(votes, key=votes.count))
     assert ties
+
+
+@pytest.mark.parametrize("text", ["PÍŠE VÍŽ BLÍŽE", "¿SÍ¿ AQUÍ¿qué", "NÃO À maïs þaðan", "Їжак Ελλάδα می‌خواهم İĞNE"])
+def test_cleaning_leaves_other_languages_whole(text):
+    assert clean(strip(text)) == text
+
+
+@pytest.mark.parametrize("letters", [1, 2])
+def test_form_letters_are_not_twins_but_their_copies_are(letters):
+    bodies = [text for text in map(strip, sample()["text"]) if len(text) > 80 and "@" not in text]
+    bodies = [bodies[row] for row in sorted(set(twin_groups(bodies)))][:40]
+    openings = [
+        f"Dear minister, I write to you as a citizen about the new rule on {what}." for what in ("coal", "our cars")
+    ]
+    texts = [f"{openings[at % letters]} {body}" for at, body in enumerate(bodies)]
+    groups = twin_groups([*texts, texts[0].upper(), texts[1][:130] + "…"])
+    assert groups.tolist() == [*range(40), 0, 1]
+    assert set(twin_groups([f"{LONG} via @reader{n}" for n in range(40)])) == {0}

@@ -9,6 +9,7 @@ from dataset_script import tweets
 from dataset_script.errors import StanceEvalError
 
 from .. import made_up
+from ..conftest import contents
 from .leaks import configs
 
 ID, OTHER = "921191642844954625", "1422548442665177089"
@@ -112,3 +113,31 @@ def test_hydrated_climate(built, made_up_sources, tmp_path, cli):
     assert "only 3 rows with text" in cli(
         "build", "--tweets", dump, "--sources", made_up_sources, "--out", tmp_path / "ids", fails=True
     )
+
+
+def test_a_second_round_adds_to_the_first(made_up_sources, tmp_path, cli):
+    def build(out, *tweets, **options):
+        return stance_eval.build(tweets=tweets, sources=made_up_sources, out=tmp_path / out, **options)
+
+    records = made_up.tweets()
+    cut = [record | {"full_text": "RT @a: cut…"} for record in records[:9:2]]
+    first = made_up.write_lines(tmp_path / "a.json", records[::2])
+    second = made_up.write_lines(tmp_path / "b.json", records[1::2] + cut)
+    build("both", first, second)
+    build("rounds", first)
+    assert build("rounds", second).corpora["climate"]["texts"] == len(records)
+    assert contents(tmp_path / "rounds/climate") == contents(tmp_path / "both/climate")
+    assert build("rounds", second).unchanged == build("rounds", first).unchanged == ["climate"]
+    assert build("both", first, replace=True).corpora["climate"]["texts"] == len(records[::2])
+    (tmp_path / "both/climate/fold1/validation.parquet").write_text("damaged")
+    with pytest.raises(StanceEvalError, match="its texts cannot be kept"):
+        build("both", second)
+
+
+def test_any_first_part_of_the_missing_ids_is_stratified(real):
+    rows = pd.concat(fold["validation"] for fold in configs(real, "climate")).set_index("id")
+    ids, shares = stance_eval.missing_ids(real), rows.value_counts(["fold", "stance"], normalize=True)
+    for size in (50, 1_000, 14_557):
+        counts = rows.loc[ids[:size]].value_counts(["fold", "stance"])
+        assert (abs(counts - size * shares) < 1.5).all()
+    assert sorted(ids) == sorted(rows.index) and ids[:50] != sorted(ids[:50], key=list(rows.index).index)

@@ -2,6 +2,7 @@ import pickle
 import re
 import statistics
 
+import datasets
 import evaluate
 import numpy as np
 import pytest
@@ -147,8 +148,52 @@ def test_any_number_of_targets_but_not_of_folds(metric):
         metric.compute(predictions=[0] * 3000, references=[0] * 3000, folds=range(3000))
 
 
-def test_the_cards_examples_run(monkeypatch):
+@pytest.mark.filterwarnings("ignore:.*pin_memory")
+def test_the_cards_examples_run(monkeypatch, tiny_encoder, tmp_path):
+    from transformers import AutoModel, AutoTokenizer, TrainingArguments
+
     monkeypatch.chdir(ROOT)
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "metric_script/README.md").read_text("utf-8"), re.DOTALL)
     assert len(examples) == 4
-    exec("\n".join(examples), {})
+    exec("\n".join(examples), names := {})
+
+    for kind in (AutoModel, AutoTokenizer):  # without its three-class head
+        kind.from_pretrained(tiny_encoder).save_pretrained(tmp_path)
+    rows = datasets.Dataset.from_dict({"input": ["hoax", "planet"] * 16, "stance": [1, 2] * 16})
+    args = TrainingArguments(tmp_path, num_train_epochs=10, learning_rate=5e-3, save_strategy="no", report_to="none")
+    trainer = names["two_class_trainer"](datasets.DatasetDict(train=rows, validation=rows), tmp_path, args)
+    trainer.train()
+    assert trainer.evaluate()["eval_f1"] == 100
+
+
+def test_unknown_arguments_are_refused_and_macro_is_not():
+    for argument, message in (({"average": "weighted"}, 'only "macro"'), ({"pos_label": 2}, "Unknown argument")):
+        with pytest.raises(ValueError, match=message):
+            evaluate.load(stance_eval.METRIC, **argument)
+    combined = evaluate.combine([evaluate.load(stance_eval.METRIC, average="macro")])
+    assert combined.compute(predictions=[0, 1, 2], references=[0, 1, 2], average="macro")["f1"] == 100
+    with pytest.raises(ValueError, match='only "macro"'):
+        combined.compute(predictions=[0], references=[0], average="micro")
+
+
+def test_two_class_refuses_an_unshifted_argmax():
+    metric = evaluate.load(stance_eval.METRIC, "two_class")
+    for predictions in ([0, 1], np.array([0, 0]), ["0", "1"], iter([0, 1])):
+        with pytest.raises(ValueError, match="add 1 to their argmax"):
+            metric.compute(predictions=predictions, references=[1, 2])
+    with pytest.raises(ValueError, match="add 1"):
+        metric.compare([1, 2], [0, 1], references=[1, 2])
+    for predictions in (["neutral", "against"], np.eye(3)[:2]):
+        assert metric.compute(predictions=predictions, references=[2, 1])["accuracy"] == 50
+    for prediction in (1, 0, 2):  # a first few rows may well lack a class
+        metric.add(prediction=prediction, reference=2)
+    assert metric.compute()["recall_favor"] == pytest.approx(100 / 3)
+
+
+def test_the_default_config_says_once_that_two_class_exists(metric, recwarn):
+    metric.compute(predictions=[1] * 99, references=[1] * 99)
+    metric.compute(predictions=[1] * 200, references=[0] + [1] * 199)
+    assert not recwarn
+    for _ in range(2):
+        metric.compute(predictions=[1] * 100, references=[1, 2] * 50)
+    assert ["two_class" in str(warning.message) for warning in recwarn] == [True]

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from benchmarks.coverage import simulate
 from metric_script.significance import holm, welch
 
 
@@ -132,3 +133,32 @@ def test_welch_equals_scipys(seed, size, other_size):
 
 def test_holm():
     assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])
+
+
+@pytest.mark.parametrize(("targets", "rows", "folds"), [(5, 30, 0), (200, 6, 0), (200, 0, 0), (40, 15, 5)])
+def test_a_mean_over_targets_is_covered(targets, rows, folds):
+    covered, holds_its_score = simulate(targets, rows, folds, trials=200)
+    assert covered > 0.9 and holds_its_score == 1
+
+
+def test_the_jackknife_equals_leaving_groups_out_by_hand(metric):
+    random = np.random.default_rng(0)
+    groups, targets, gold = random.integers(0, [[150], [4], [3]], (3, 400))
+    first, second = system(random, gold, 0.6), system(random, gold, 0.5)
+
+    def gap(keep):
+        parts = [keep & (targets == target) for target in range(4)]
+        return np.mean([macro_f1(first[part], gold[part]) - macro_f1(second[part], gold[part]) for part in parts])
+
+    left_out = np.array([gap(groups != group) for group in set(groups)])
+    error, seen = np.sqrt((len(left_out) - 1) * left_out.var()), gap(groups >= 0)
+    ours = metric.compare(first, second, references=gold, targets=targets, groups=groups)
+    assert ours["f1_target_mean_difference_high"] - seen == pytest.approx(stats.t.ppf(0.975, 140) * error, rel=0.02)
+    assert ours["f1_target_mean_p_bootstrap"] == pytest.approx(2 * stats.t.sf(abs(seen) / error, 140), rel=0.1)
+
+
+def test_a_mean_over_many_small_folds_is_inside_its_interval(metric):
+    random = np.random.default_rng(0)
+    guess = system(random, gold := random.integers(0, 3, 1_200), 0.6)
+    scores = metric.compute(predictions=guess, references=gold, folds=np.arange(1_200) % 200, confidence=0.95)
+    assert scores["f1"] - scores["f1_low"] == pytest.approx(scores["f1_high"] - scores["f1"])

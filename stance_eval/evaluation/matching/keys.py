@@ -12,7 +12,7 @@ import numpy as np
 from dataset_script.files.ids import whole
 from dataset_script.files.table import Column
 
-_NOISE = re.compile(r"https?://\S+|@\w+|#semst\b|^rt\b|[\W_]+")
+_NOISE = re.compile(r"https?://\S+|@\w+|#semst\b|^rt\b|[^\w@#]+|[@#_]")
 
 
 def text_key(text: str) -> str:
