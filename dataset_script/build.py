@@ -85,6 +85,6 @@ def _build(recipe: Recipe, draft: Path, before: Manifest, replace: bool) -> Reco
             if size < before[recipe.name][what]:
                 raise StanceEvalError(
                     f"The folder's {recipe.name} has {before[recipe.name][what]:,} {what}, and the new one only "
-                    f"{size:,}, so it was kept. Pass --replace to replace it all the same."
+                    f"{size:,}, so the old one was kept. --replace gives up what it has more."
                 )
     return export(corpus, recipe, draft)

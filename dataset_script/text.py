@@ -13,8 +13,10 @@ _BEYOND_REPAIR = re.compile(
     "(?:(?:ðŸ|[ÃÂâðïÍ][\x80-\x9f€ƒ‡ˆ‰˜¢¸])[\x80-\xff€‚ƒ„†‡ˆ‰Š‹ŒŽ˜™š›œžŸ']*|[\ufffd\u200b\ufeff])+"
 )
 _NEEDS_REPAIR = re.compile(r"[^\t\n -~…]|&#?\w+;")
+# Words may follow a link without a space: in Thai, Chinese, Japanese or Korean, or after a dash or a bracket.
+_REST = r"(?:(?!\)[^\W\d]{2})[^\s—\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7af\uff00-\uffef])*"
 _LINK = re.compile(
-    r"(?:https?:/|(?<!\S)//\w+\.)\S*|\b(?:www\.\w|pic\.twitter\.com/|t\.co/|bit\.ly/)\S*|#SemST\b"
+    rf"(?:https?:/|(?<!\S)//\w+\.){_REST}|\b(?:www\.\w|pic\.twitter\.com/|t\.co/|bit\.ly/){_REST}|#SemST\b"
     r"|\bh(?:t(?:t(?:ps?:?)?)?)? ?…\s*$",  # a link that a retweet cut short
     re.IGNORECASE,
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from .errors import StanceEvalError
-from .files.delimited import open_delimited
+from .files.delimited import open_delimited, swallows_rows
 from .files.formats import read_table
 from .files.header import Wanted
 from .files.ids import is_rounded
@@ -16,6 +16,7 @@ from .files.json_values import json_values
 from .files.limits import TEXT
 from .files.opening import format_of, open_bytes
 from .files.table import as_text, squash
+from .placeholders import is_placeholder
 from .progress import bar, note
 
 ID_NAMES = ("idstr", "tweetid", "statusid", "id")  # best first
@@ -71,8 +72,10 @@ def read_tweets(
         )
     counts[EARLIER] = len(earlier.keys() - best.keys())
     for key, text in earlier.items():
-        had = not _CUT.search(text), len(text), text
-        best[key] = max(had, best.get(key, had))
+        is_whole, _, new = best.get(key, (False, 0, ""))
+        corrects = is_whole and not _CUT.search(new) and not text.startswith(new)
+        if not corrects and (len(text) > len(new) or not _CUT.search(text)):
+            best[key] = not _CUT.search(text), len(text), text
     counts[SHORTENED] = sum(not whole for whole, _, _ in best.values())
     return {key: text for key, (_, _, text) in best.items()}, dict(sorted((+counts).items()))
 
@@ -101,7 +104,7 @@ def _whole_text(tweet: dict[str, Any], included: Sequence[dict[str, Any]]) -> tu
         text, whole = (mark[0] if mark else "") + original, original_is_whole
     elif mark and text.endswith("…"):
         whole = False
-    return (whole, len(text), text) if text else None
+    return (whole, len(text), text) if text and not is_placeholder(text) else None
 
 
 def _own_text(tweet: dict[str, Any]) -> tuple[str, bool]:
@@ -135,7 +138,7 @@ def _records(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[
             case "delimited":
                 yield from _from_delimited(file, path, encoding, counts)
             case _:
-                table = read_table(path, Wanted(ID_NAMES + TEXT_NAMES))
+                table = read_table(path, Wanted(ID_NAMES + TEXT_NAMES, sheet_option=None))
                 keys, texts = (
                     table.columns[at].text for at in _columns([own.name or "" for own in table.columns], path)
                 )
@@ -180,6 +183,8 @@ def _from_delimited(file: IO[bytes], path: Path, encoding: str | None, counts: C
     while True:
         try:
             for row in rows:
+                if swallows_rows(row, rows.dialect.delimiter):
+                    raise StanceEvalError(f"{path}: a stray quote joins the rows up to line {rows.line_num} into one.")
                 if len(row) >= width and not any(row[width:]):
                     text = next((row[position] for position in texts if row[position]), "")
                     yield {"id": row[key], "text": text.replace("\\n", "\n")}, ()  # twarc-csv escapes line breaks

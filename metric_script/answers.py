@@ -31,6 +31,7 @@ _phrases = lru_cache(32)(Phrases)
 class Verdict(NamedTuple):
     label: int  # or INVALID
     rule: str
+    is_number: bool = False  # the class was given by its number
 
 
 def read_answer(
@@ -42,7 +43,7 @@ def read_answer(
         label = INVALID if said is None else (mapped or {}).get(str(said).lower(), labels.read(said))
         if label == INVALID and said is not None:
             raise ValueError(f"The parser gave {said!r:.60} for {answer!r:.80}. It must give None, {labels.accepted}.")
-        return Verdict(label, "your parser")
+        return Verdict(label, "your parser", str(said)[-1:].isdigit())
     if not isinstance(answer, str) or (not mapped and labels.read(answer) != INVALID):
         return Verdict(label := labels.read(answer), "no verdict" if label == INVALID else "lone label")
 
@@ -54,9 +55,17 @@ def read_answer(
     if len(answer) > 2 * ENDS:
         answer = f"{answer[:ENDS]} ... {answer[-ENDS:]}"
     spellings = (*labels.spellings.items(), *(mapped or {}).items())
-    phrases = _phrases(labels.task, spellings)
+    verdict = _read(answer, labels.task, spellings)
+    if mapped and verdict.label != INVALID and any(map(str.isdigit, answer)):
+        words = tuple(pair for pair in spellings if not pair[0][-1].isdigit())
+        return verdict._replace(is_number=_read(answer, labels.task, words).label == INVALID)
+    return verdict
+
+
+def _read(answer: str, task: str, spellings: tuple[tuple[str, int], ...]) -> Verdict:
+    phrases = _phrases(task, spellings)
     if len(letters := phrases.letters(answer.lower())) > 1:
-        phrases = _phrases(labels.task, (*spellings, *letters))
+        phrases = _phrases(task, (*spellings, *letters))
     for rule, text, found in _findings(answer, phrases):
         if found:
             (first, _), (last, label) = min(found), max(found)
@@ -88,4 +97,9 @@ def _findings(answer: str, phrases: Phrases) -> Iterator[tuple[str, str, Found]]
 
 
 def answer_reader(labels: Labels, parser: Parser | None = None) -> Callable[[Any], int]:
-    return lambda answer: read_answer(answer, labels, parser=parser).label
+    def read(answer: Any) -> int:
+        if not isinstance(answer, str | int | float | None):
+            raise ValueError(f"An answer must be text, and one is {answer!r:.60}.")
+        return read_answer(answer, labels, parser=parser).label
+
+    return read

@@ -43,7 +43,7 @@ def _first_output(outputs: tuple[Any, ...], name: str) -> Column:
     if any(getattr(other, "shape", None) == outputs[0].shape for other in outputs[1:]):
         raise ValueError(
             f"{name} is a tuple with several arrays of shape {tuple(outputs[0].shape)}, and any could be the logits. "
-            f"Pass the right one, as in {name}[0]."
+            "Pass the right one by itself."
         )
     return outputs[0]
 

@@ -1,6 +1,7 @@
 """Check a batch once, and keep it as counts: one table of gold class x predicted class per task, fold and target."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,7 +52,7 @@ def read_rows(
             f"references[{gold.argmin()}] is neutral (0), which the two_class config does not have. "
             "Keep the dataset's integers: 1 is against and 2 is in favor."
         )
-    has_zeros = two_class and not guess.all() and _is_number(next(iter(unwrap(predictions, "predictions"))))
+    has_zeros = two_class and not guess.all() and _is_number(predictions, int(guess.argmin()), parser)
     cells = {"stance": _cells(gold, guess)}
     if not optional:
         return Rows(cells, [WHOLE], None, None, (), lenient, has_zeros)
@@ -65,8 +66,9 @@ def read_rows(
     return Rows(cells, slices, slice_of, columns.get("groups"), tuple(sorted(columns)), lenient, has_zeros)
 
 
-def _is_number(prediction: Any) -> bool:
-    return str(scalar(prediction)).strip()[:1].isdigit()
+def _is_number(predictions: Column, row: int, parser: Parser | None) -> bool:
+    said = scalar(next(islice(unwrap(predictions, "predictions"), row, None)))
+    return str(parser(said) if parser and isinstance(said, str) else said).strip()[:1].isdigit()
 
 
 def _read_optional(name: str, values: Column, rows: int, lenient: bool) -> Any:

@@ -198,7 +198,7 @@ class StanceF1(evaluate.Metric):
         verdicts = (read_answer(value, STANCE, parser=parser or self._parser) for value in values)
         return [
             {"answer": value, "stance": names[label], "rule": rule}
-            for value, (label, rule) in zip(values, verdicts, strict=True)
+            for value, (label, rule, _) in zip(values, verdicts, strict=True)
         ]
 
     @staticmethod

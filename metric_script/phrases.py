@@ -24,6 +24,7 @@ _MARKUP: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
 ]
 _STANCE_WORDS = dict.fromkeys(("for", "favors", "favours", "favoring", "favorable", "supportive", "in support"), FAVOR)
 _STANCE_WORDS |= dict.fromkeys(("opposed", "opposing", "opposition", "unfavorable"), AGAINST)
+_NAMES = {"favor", "favour", "in favor", "in favour", "against", "neutral", "none", "positive", "negative"}
 _POLES = {"positive": FAVOR, "negative": AGAINST}  # only as in "takes a negative stance"
 
 _HEADING = (
@@ -52,22 +53,23 @@ _ENDED = rf"(?= ?(?:$|[\n.,;:!()|–—]|- |[^\x00-\u024f])|(?<!\b\w)(?<!\bfor) 
 
 _DOUBT = re.compile(
     r"\b(?:if|whether|unless|could|might|may|not|no|neither|nor|never|cannot|for example|which case|first|initial\w*"
-    r"|(?<!no )doubt|unclear|unlikely|wonder|rule out|word|phrase|term|far from|than)\b|n['’]t"
+    r"|(?<!no )doubt|hardly|wrong to|unclear|unlikely|wonder|rule out|word|phrase|term|far from|than)\b|n['’]t"
 )
-_CONTRAST = re.compile(r"\b(?:but|however|yet|though|while|over|instead|than|not|no|nor|or|who|those|people)\b")
+_CONTRAST = re.compile(r"\b(?:but|however|yet|though|while|over|instead|than|not|no|nor|or|who|those|people|my|our)\b")
 _CONCLUDES = re.compile(
     rf"\b{_SO}\b|^(?:since|based on|conclusion|(?:al)?though|despite|it is)|actually|which means|stance"
 )
 # What, just before a class word, shows that it is not said of the stance.
 _IDIOM = re.compile(
-    r"(?:\b(?:your|their|his|her|my|our|out of|do \w+ a|remain|stay|keep \w+|carbon|gender|between|either|only|for)"
+    r"(?:\b(?:your|their|his|her|my|our|out of|do \w+ a|remain|stay|keep \w+|carbon|gender|between|either"
+    r"|only|for|anything but)"
     r"|\b(?:tone|sentiment|language|wording|words?|evidence|arguments?|case|some|others|people|one)\b[^.,;\n]{0,30}"
     r"(?<!this one is)(?<!this one)(?<!this one's)|\b(?:seem|appear|look|sound)) $"
 )
 _UNFINISHED = re.compile(r"\b(?:however|but|yet|unless|or|depending)\b|\?")
 _TURN = re.compile(r"\b(?:however|but|target is)\b")
 _CORRECTION = re.compile(
-    r"\b(?:wait|actually|correction|reconsider|on (?:reflection|second)|scratch that|revise|i mean)"
+    r"\b(?:wait|actually|correct(?:ion|ed)|reconsider|on (?:reflection|second)|scratch that|revise|i mean)"
 )
 
 
@@ -88,7 +90,7 @@ class Phrases:
     def __init__(self, task: str, spellings: tuple[tuple[str, int], ...]) -> None:
         self.task, self.classes = task, (_STANCE_WORDS if task == "stance" else {}) | dict(spellings)
         longest_first = sorted(self.classes, key=len, reverse=True)
-        self.word = "(?:" + "|".join(re.escape(word).replace(r"\ ", "[ _-]") for word in longest_first) + ")"
+        self.word = f"(?:{'|'.join(map(_spelled, longest_first))})"
         self.label = rf"(?:\(?[a-e1-3] ?[).:-] ?)?\(?(?P<label>{self.word})(?![\w'’]|-\w)"  # as in "B) Against"
         self.closed, self.heading = self.label + _ENDED, rf"(?:{task}s?|{_HEADING})"
         label, closed, heading = self.label, self.closed, self.heading
@@ -140,7 +142,7 @@ class Phrases:
 
     def without_options(self, text: str) -> str:
         """With each run of several classes, as in "favor, against or none", put out of sight."""
-        text = re.sub(r"\bnone[ /]neutral\b|\bneutral[ /]none\b", "neutral", text)
+        text = re.sub(r"^neither favou?r nor against\b|\bnone[ /]neutral\b|\bneutral[ /]none\b", "neutral", text)
         run = rf"\b{self.word}(?: of)?(?: ?(?:,? ?(?:or|and)\b|[,/|]) ?{self.word}\b){{1,4}}"
         text = re.sub(rf"-?\d \(({self.word})\)", r"\1", text)
         classes = rf"\b(?P<label>{self.word})\b"
@@ -176,14 +178,14 @@ class Phrases:
 
     def highest(self, text: str) -> Found:
         ticks = {"true": "1", "yes": "1", "false": "0", "no": "0"}
-        given = re.findall(rf"\b({self.word})\)? ?: ?(\d*\.?\d+|true|false|yes|no)\b(?! ?[a-z]|\. \w+:)", text)
+        given = re.findall(rf"\b({self.word})\)? ?[:(] ?(\d*\.?\d+|true|false|yes|no)\b(?! ?[a-z]|/|\. \w+:)", text)
         scores = {self._class(word): float(ticks.get(score, score)) for word, score in given}
         return [(0, label) for label, score in scores.items() if len(scores) > 1 and score == max(scores.values())]
 
     def closing(self, text: str) -> Found:
         """A label that stands by itself, at the end or on a line."""
-        lead = rf"(?:[.!?\n|(]|,(?! )|:(?! ?none)|\b{_SO}[,:]?)"
-        return self._find(rf"{lead}\W{{0,9}}{_HEDGE}{self.label}\W*$", text[-200:])[:1] or self._find(
+        lead = rf"(?:[.!?\n|(]|,(?! )|(?<!sentiment)(?<!tone):(?! ?none)|wait,|(?<=\d):|\b{_SO}[,:]?)"
+        return self._find(rf"{lead}\W{{0,9}}{_HEDGE}{self.label}\W*(?:corrected\W*)?$", text[-200:])[:1] or self._find(
             rf"(?m)^\W{{0,9}}{self.label}\W{{0,9}}$", text
         )
 
@@ -205,7 +207,7 @@ class Phrases:
         found = [
             mark
             for mark in marks
-            if len(mark["label"]) > 3 and ((mark[1] and mark[3].strip(".")) or mark["label"].isupper())
+            if mark["label"].lower() in _NAMES and ((mark[1] and mark[3].strip(".")) or mark["label"].isupper())
         ]
         classes = {self._class(mark["label"].lower()) for mark in found}
         sure = len(classes) == 1 and all(_is_asserted(answer.lower(), mark) for mark in found)
@@ -249,6 +251,12 @@ class Phrases:
         )
         at_first = re.search(no_side, sentences[0]) and not _TURN.search(text)
         return [(0, NEUTRAL)] if at_first or re.search(no_side, sentences[-1]) else []
+
+
+def _spelled(word: str) -> str:
+    if word[-1].isdigit():  # 1 is not in -1 or in 1.5
+        return rf"(?<![-+.\d]){re.escape(word)}(?![.,]?\d)"
+    return re.escape(word).replace(r"\ ", "[ _-]")
 
 
 def _asserted(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:

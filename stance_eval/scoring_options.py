@@ -29,6 +29,8 @@ def scoring_options(flags: dict[str, Any], systems: Mapping[str, Path]) -> dict[
     options["labels"] = {}
     for value, name in flags.get("labels", {}).items():
         system, value = split(value)
+        if systems and not system and ":" in value:
+            raise StanceEvalError(f"--label {value}={name} names no system; they are {', '.join(systems)}.")
         (options["labels"].setdefault(system, {}) if system else options["labels"])[value] = name
     if "gold" in flags:  # a list of strings that name no files would be taken for labels
         options["gold"] = list(map(Path, flags["gold"]))

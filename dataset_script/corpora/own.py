@@ -18,6 +18,7 @@ from ..files.ids import read_ids
 from ..files.limits import TEXT
 from ..files.names import Fit, fit, says_predicted
 from ..files.table import Column, Table, as_number, squash
+from ..placeholders import is_placeholder
 from ..recipe import OwnCorpus
 
 SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"} | dict.fromkeys(
@@ -45,6 +46,7 @@ def read(own: OwnCorpus, encoding: str | None = None) -> Corpus:
         "without a label": rows["stance"].to_numpy() == BLANK,
         f"with a label mapped to {SKIP}": rows["stance"].to_numpy() == SKIPPED,
         "without text": rows["text"].to_numpy() == "",
+        "with a placeholder, such as [deleted], for text": np.array(list(map(is_placeholder, rows["text"]))),
     }
     for reason, mask in unwanted.items():
         dropped[reason] = int(mask[rows.index].sum())
@@ -104,12 +106,29 @@ def _find_columns(table: Table, own: OwnCorpus, meanings: Meanings, markers: lis
     if "split" not in own.columns and not found["split"]:  # under any name
         splits = [c for c in table.columns if {SPLITS.get(squash(cell)) for cell in c.sample} in _SPLIT_SETS]
         found["split"] = splits[0] if len(splits) == 1 else None
+    if "text" not in own.columns:
+        _check_text(table, found["text"], taken())
     if "target" not in own.columns and not own.target:
         _check_target(table, found)
     return {role: column for role, column in found.items() if column}
 
 
 _SPLIT_SETS = ({"train", "test"}, {"train", "validation"}, {"train", "validation", "test"})
+
+
+def _check_text(table: Table, text: Column | None, taken: list[Column | None]) -> None:
+    """A guess at the text must not be a remark, another post's text, or the part of it before a comma."""
+    assert text
+    free = [own for own in table.columns if own not in taken]
+    is_weak = fit(text.name, "text") < Fit.USUAL or squash(text.name or "") == "comment"
+    if is_weak and (rivals := [own for own in free if roles.is_writing(own) and not fit(own.name, "target")]):
+        raise roles.competing(table, [text, *rivals], "text", "--text-column ")
+    for spill in (own for own in free if own.position == text.position + 1 and (own.name == "" or own.fault)):
+        if (row := next((row for row, cell in enumerate(spill.values) if cell), None)) is not None:
+            raise StanceEvalError(
+                f"{table.place(row)}: the text may go on in {spill}, which only some rows fill. Put it in double "
+                f"quotes, or pass --text-column {text.as_option} if it is whole."
+            )
 
 
 def _check_target(table: Table, found: dict[str, Column | None]) -> None:

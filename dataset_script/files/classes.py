@@ -67,6 +67,5 @@ def described(cells: list[str], classes: list[int], labels: Labels) -> dict[str,
 
 def as_options(option: str, meanings: Meanings, labels: Labels) -> str:
     """As in --label 0=against --label 1=favor."""
-    flag, _, system = option.partition(" ")
-    pairs = (f"{system}{value}={labels.names[label].removeprefix('in ')}" for value, label in sorted(meanings.items()))
-    return " ".join(f"{flag} {shlex.quote(pair)}" for pair in pairs)
+    pairs = (f"{value}={labels.names[label].removeprefix('in ')}" for value, label in sorted(meanings.items()))
+    return " ".join(f"{option}{shlex.quote(pair)}" for pair in pairs)

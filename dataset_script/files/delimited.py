@@ -12,7 +12,7 @@ from ..errors import StanceEvalError
 from .encoding import STRAY, check_western, encoding_of
 from .header import CLASS, NUMBER, TOP, Wanted, by_names, find_header, shape
 from .names import is_suggestive
-from .opening import SAMPLE, head, lines_of
+from .opening import SAMPLE, Text, head, lines_of
 
 SEPARATORS = "\t;|,"  # a comma is the likeliest to be only text, or a decimal mark
 _WELL_QUOTED = re.compile(r'"(?:[^"]|"")*+"\s*')
@@ -32,7 +32,7 @@ def open_delimited(file: IO[bytes], name: str, wanted: Wanted) -> Layout:
         text = sample.decode(encoding, "replace").removeprefix("\ufeff")
     except LookupError:
         raise StanceEvalError(f"Unknown encoding {encoding!r}; try utf-8, utf-16 or cp1252.") from None
-    if "\0" in text[:4096]:
+    if text.count("\0", 0, 4096) > 1:
         raise StanceEvalError(f"{name} is not text, nor in a format that can be read. Save it as CSV or Parquet.")
     if encoding == "cp1252" and wanted.exact_text and not wanted.encoding:
         check_western(sample, name)
@@ -45,8 +45,10 @@ def open_delimited(file: IO[bytes], name: str, wanted: Wanted) -> Layout:
     if position is None and wanted.answers and not _starts_with_ids(top):
         separator = "\t"  # one answer a line, commas and all
     header, above = (None, 0) if position is None else (top[position], position + 1)
+    if header and _has_row_names(header, [row for row in top[above:] if row]):
+        header = ["", *header]
 
-    body = lines_of(io.TextIOWrapper(file, encoding, "strict" if wanted.encoding else STRAY, newline=""), name)
+    body = lines_of(Text(file, encoding, "strict" if wanted.encoding else STRAY, newline=""), name)
     whole_lines = text.rpartition("\n")[0] if len(sample) == SAMPLE else text
     quote = None if separator == "\t" and _is_unquoted(whole_lines, above, len(header or ())) else '"'
     rows = csv.reader(
@@ -64,8 +66,12 @@ def _separator(lines: list[str], wanted: Wanted) -> str:
     follows = common and sum(map(is_suggestive, _cells(filled[1], common[0]))) > 1 if len(filled) > 1 else False
     if fits[best][0] and (fits[best][1] > 1 or not follows):
         return best
+    if all(re.match(r"\d+: ", line) for line in filled):
+        return ":"
     # As numpy.savetxt and print write columns.
     spaced = all(re.fullmatch(r"\s*[-+.\d][-+.\de]*( +[-+.\w]+)+\s*", line) for line in filled)
+    if all(re.fullmatch(r'"[^"]*"( (?:"[^"]*"|[-.\w]+))*\s*', line) for line in filled) and '" ' in "".join(filled):
+        return " "  # as R's write.table does
     return common[0] if common else " " if spaced and len({len(line.split()) for line in filled}) == 1 else "\t"
 
 
@@ -73,6 +79,13 @@ def _cells(line: str, separator: str) -> list[str]:
     with suppress(csv.Error):
         return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
     return []
+
+
+def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
+    """R's write.table gives them no header. Otherwise such rows would be texts with a separator in them."""
+    return len(rows) > 2 and all(
+        len(row) == len(header) + 1 and row[0].isdecimal() and " " not in row[1] and row[-1] for row in rows
+    )
 
 
 def _starts_with_ids(rows: list[list[str]]) -> bool:

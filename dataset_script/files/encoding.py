@@ -7,7 +7,13 @@ from typing import Any
 
 from ..errors import StanceEvalError
 
-CODE_PAGES = [*(f"cp{page}" for page in (*range(1250, 1258), 850, 874, 932, 949)), "big5", "gb18030", "mac_roman"]
+CODE_PAGES = [
+    *(f"cp{page}" for page in (*range(1250, 1258), 850, 874, 932, 949)),
+    "iso8859-2",
+    "big5",
+    "gb18030",
+    "mac_roman",
+]
 STRAY = "stance-eval-stray"  # an error handler: one odd byte is read as Windows-1252, and costs no other character
 
 
@@ -29,7 +35,7 @@ def encoding_of(sample: bytes) -> str:
 
 
 def check_western(sample: bytes, name: str) -> None:
-    """Refuse bytes that read better in another code page. A letter or two prove nothing: "naïve" passes for Czech."""
+    """Refuse bytes that read better in another code page. A few words prove nothing: "naïve" passes for Czech."""
     import chardet
 
     lines = b"\n".join(line for line in sample.splitlines() if not line.isascii())
@@ -37,7 +43,7 @@ def check_western(sample: bytes, name: str) -> None:
     words = dict.fromkeys(re.findall(rb"[A-Za-z]*[\x80-\xff][A-Za-z\x80-\xff]*", lines[: 2**16]))
     readings = [(word.decode("cp1252", "replace"), word.decode(other, "replace")) for word in words]
     differing = [(ours, theirs) for ours, theirs in readings if ours != theirs]
-    if len({letter for ours, theirs in differing for letter in {*ours} - {*theirs}}) > 2:
+    if len(differing) >= 5 or len({letter for ours, theirs in differing for letter in {*ours} - {*theirs}}) > 2:
         ours, theirs = max(differing, key=lambda pair: min(len(pair[0]), 12))
         raise StanceEvalError(
             f"{name} is not UTF-8, and its encoding is unclear. Pass --encoding cp1252 if it says {ours[:30]!r}, or "

@@ -20,7 +20,7 @@ from .limits import BYTES, CELLS, ROWS
 from .memory import from_arrow, from_mapping, from_memory, from_rows
 from .names import is_usual
 from .opening import count_lines, format_of, open_bytes
-from .table import Column, Table, joined, table_of
+from .table import Column, Table, joined_as, table_of
 from .workbook import read_sheets
 
 LARGE = 2**21  # bytes from which Arrow's reader repays its import
@@ -141,7 +141,7 @@ def _from_workbook(file: IO[bytes], name: str, wanted: Wanted) -> Table:
         called = f"{name} ({title})" if len(sheets) > 1 else name
         tables.append(_from_flat(called, header, len(rows[0]), flat, places, "row", keep_blank=False))
         notes += _header_notes(start, "row")
-    return replace(joined(tables), notes=notes)
+    return replace(joined_as("sheet", dict(zip(sheets, tables, strict=True))), notes=notes)
 
 
 def _from_json(file: IO[bytes], name: str, wanted: Wanted) -> Table:

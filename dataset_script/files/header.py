@@ -21,7 +21,7 @@ class Wanted(NamedTuple):
     names: Collection[str] = ()  # of columns, beside the usual ones
     encoding: str | None = None
     sheets: Sequence[str] = ()
-    sheet_option: str = "--sheet"
+    sheet_option: str | None = "--sheet"  # None joins all that could be data
     answers: bool = False  # a line may be a language model's answer
     exact_text: bool = False  # its text is kept, and so must not be decoded on a guess
 
@@ -39,11 +39,20 @@ def by_names(rows: Sequence[Row], wanted: Wanted) -> tuple[tuple[int, int], int]
     rows = [
         [cell for cell in row if cell == cell.strip(",;|\t")] for row in rows[:TOP]
     ]  # or it was split at the wrong mark
+    rows = rows[: _first_labelled(rows)]
     fits = [
         (len({squash(cell) for cell in row if is_usual(cell) or squash(cell) in known}), sum(map(bool, row)))
         for row in rows
     ] or [(0, 0)]
     return max(fits), fits.index(max(fits))
+
+
+def _first_labelled(rows: Sequence[Row]) -> int:
+    """Where the data has surely begun: at two rows, as full as most, with a class word in the same place."""
+    filled = [sum(map(bool, row)) for row in rows]
+    classes = [{at for at, cell in enumerate(row) if STANCE.read_word(cell) != INVALID} for row in rows]
+    usual = sorted(filled)[len(rows) // 2] if rows else 0
+    return next((at for at in range(len(rows) - 1) if classes[at] & classes[at + 1] and filled[at] >= usual), len(rows))
 
 
 def find_header(rows: Sequence[Row], wanted: Wanted) -> int | None:
@@ -77,7 +86,7 @@ def find_header(rows: Sequence[Row], wanted: Wanted) -> int | None:
 def _is_numbered(row: Row, rest: Sequence[Row], below: list[set[str]]) -> bool:
     """Whether it is the 0, 1, 2 that pandas writes for columns without names."""
     names = [cell for cell in row if cell]
-    if not names or names != list(map(str, range(len(names)))) or not any(below):
+    if not names or sorted(names) != list(map(str, range(len(names)))) or not any(below):
         return False
     fractions = all(any("." in cell for cell in other[-1:]) for other in rest if any(other))
     return (not row[0] and len(row) == len(names) + 1) or NUMBER not in below[-1] or (len(row) > 1 and fractions)

@@ -1,6 +1,5 @@
 """Stream the values of JSON Lines, of a JSON array, or of indented objects that follow one another."""
 
-import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +9,7 @@ from typing import IO, Any, NamedTuple
 from ..errors import StanceEvalError
 from .encoding import STRAY
 from .limits import LINE, NESTING
-from .opening import head, lines_of
+from .opening import Text, head, lines_of
 
 _STEP = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
@@ -26,7 +25,7 @@ def json_values(file: IO[bytes], name: str, encoding: str | None) -> tuple[str, 
     start = head(file, 4096)
     found = json.detect_encoding(start)
     opening = start.decode(found, "ignore").lstrip()
-    text = io.TextIOWrapper(file, encoding if encoding and found == "utf-8" else found, STRAY)
+    text = Text(file, encoding if encoding and found == "utf-8" else found, STRAY)
     is_array = opening.startswith("[") and not re.match(r'\[[-\d"][^\n]*\]\s*\n\s*\[', opening)  # or a list a line
     if is_array or re.match(r"\{\s*[\r\n]", opening):
         return "item", _items(text, name, "item" if is_array else "")

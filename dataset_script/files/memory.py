@@ -14,19 +14,21 @@ from metric_script.columns import scalar, unwrap
 
 from ..errors import StanceEvalError
 from .limits import CELLS
-from .table import Column, Table, as_text, table_of
+from .table import Column, Table, as_text, joined_as, table_of
 
 DEPTH = 8  # levels of objects whose fields become columns
 
 
 def from_memory(data: Any, name: str) -> Table:
+    if hasattr(data, "readline"):
+        raise StanceEvalError(f"{name} is an open file. Pass its path, or what it holds as a table or a list.")
     if hasattr(data, "label_ids"):  # what Trainer.predict returns
         data = data.predictions
     if hasattr(data, "iloc"):
         return _from_pandas(data.to_frame() if data.ndim == 1 else data, name)
     if hasattr(data, "column_name") and getattr(data.source, "_format_type", "custom") != "custom":
         data = data.source.select_columns([data.column_name])
-    if hasattr(data, "features") and hasattr(data, "num_columns"):
+    if hasattr(data, "features") and hasattr(data, "num_rows"):
         return from_arrow(data.with_format("arrow")[:].cast(data.features.arrow_schema), name)
     if hasattr(data, "to_arrow"):  # polars
         return from_arrow((data.to_frame(data.name or "0") if hasattr(data, "to_frame") else data).to_arrow(), name)
@@ -36,7 +38,10 @@ def from_memory(data: Any, name: str) -> Table:
         return from_mapping(data, name)
     if isinstance(data, np.ndarray) and data.dtype.names:
         return from_mapping({field: data[field] for field in data.dtype.names}, name)
-    values = unwrap(data, name)
+    try:
+        values = unwrap(data, name)
+    except ValueError as error:
+        raise StanceEvalError(str(error)) from None
     if isinstance(values, np.ndarray):
         if values.ndim > 2:
             raise StanceEvalError(
@@ -74,21 +79,28 @@ def from_mapping(data: Mapping[Any, Any], name: str) -> Table:
     if any(hasattr(value, "features") and hasattr(value, "num_columns") for value in values):
         raise StanceEvalError(f"{name} holds the splits {', '.join(map(str, data))}. Pass one of them.")
     if {"columns", "data"} <= data.keys():
-        return from_memory([dict(zip(data["columns"], row, strict=False)) for row in data["data"]], name)
+        cells = dict(zip(map(str, data["columns"]), zip(*data["data"], strict=False), strict=False))
+        index = list(data.get("index", ()))
+        return _from_lists(cells if index == list(range(len(index))) else {"": index} | cells, name)
     lists = {key: value for key, value in data.items() if _is_column(value)}
-    if len(lists) == 1 and _holds_objects(*lists.values()):
-        return from_memory(next(iter(lists.values())), name)
+    if lists and all(map(_holds_objects, lists.values())):
+        return joined_as("part", {str(key): from_memory(rows, name) for key, rows in lists.items()})
     objects = all(isinstance(value, Mapping) for value in values)
     if objects and values and not _has_names(values[0]) and _has_names(data):  # {column: {index: cell}}
         index = list(dict.fromkeys(key for value in values for key in value))
         counts = list(map(str, index)) == list(map(str, range(len(index))))
         lists = ({} if counts else {"": index}) | {key: list(map(value.get, index)) for key, value in data.items()}
     elif not lists or not _has_names(data):
-        lists = {"id": list(data), None: values}
+        has_ids = objects and any("id" in value for value in values)
+        lists = {"" if has_ids else "id": list(data), None: values}
+    return _from_lists(lists, name)
+
+
+def _from_lists(lists: Mapping[Any, Any], name: str) -> Table:
     columns = [column for key, value in lists.items() for column in _columns(key and str(key), _as_list(value))]
     if len(sizes := {len(column.values) for column in columns}) > 1:
         raise StanceEvalError(f"The columns of {name} differ in length: {', '.join(map(str, sorted(sizes)))}.")
-    return table_of(name, columns, range(1, max(sizes) + 1))
+    return table_of(name, columns, range(1, max(sizes, default=0) + 1))
 
 
 def from_arrow(table: Any, name: str) -> Table:
@@ -198,7 +210,7 @@ def _gather(value: Any, path: str, found: dict[str, list[Any]], depth: int) -> N
     if depth and isinstance(value, dict):
         if isinstance(question := value.get("from_name"), str):  # Label Studio's name for what was asked
             path = f"{path}.{question}"
-        for key, inner in value.items():
+        for key, inner in () if value.get("was_cancelled") else value.items():
             _gather(inner, f"{path}.{key}" if path else str(key), found, depth - 1)
     elif depth and _holds_objects(value):
         for inner in value:

@@ -105,6 +105,13 @@ def count_lines(file: IO[bytes]) -> int:
     return feeds or returns
 
 
+class Text(io.TextIOWrapper):
+    """Leaves the closing of the file to `open_bytes`."""
+
+    def __del__(self) -> None:
+        pass
+
+
 def lines_of(text: IO[str], name: str) -> Iterator[str]:
     longest = LINE.most
     for number, line in enumerate(iter(partial(text.readline, longest + 1), ""), 1):

@@ -1,11 +1,12 @@
 """Write a result whole or not at all, and never over a file that is not an earlier result of its kind."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import StanceEvalError
+from .formats import identity
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,13 @@ class Output:
         folder = next(folder for folder in self.path.absolute().parents if folder.exists())
         if not folder.is_dir() or not os.access(folder, os.W_OK):
             raise StanceEvalError(f"Cannot write {self.path}.")
+
+    def check_apart(self, origins: Iterable[object]) -> None:
+        """From the files that were read."""
+        if self.path.exists() and identity(self.path) in (
+            origin[:2] for origin in origins if isinstance(origin, tuple)
+        ):
+            raise StanceEvalError(f"{self.path} is also an input, so it is left alone. Choose another name.")
 
     def write(self, save: Callable[[Path], object]) -> None:
         self._check()

@@ -16,8 +16,8 @@ from .table import Column, Table, as_number, squash
 
 FEW = 7  # distinct values, up to which a column may be of labels
 COPIES = "marked as oversampled copies"
-_KEPT = {"accept", "accepted", "approved", "submitted"}
-_REFUSED = {"reject", "rejected", "ignore", "ignored"}
+_KEPT = {"accept", "accepted", "approved", "submitted", "completed"}
+_REFUSED = {"reject", "rejected", "ignore", "ignored", "discarded"}
 
 
 class Holds(IntEnum):
@@ -52,15 +52,9 @@ def holds_sentiment(column: Column, meanings: Meanings) -> bool:
 
 
 def is_counter(column: Column) -> bool:
-    """Whether a first column only numbers the rows."""
+    """Whether it is a first column that runs 0, 1, 2, ... or 1, 2, 3, ... to the last row."""
     size = len(column.values)
-    return column.position == 0 and size > 1 and counts_up(column)
-
-
-def counts_up(column: Column) -> bool:
-    """Whether it runs 0, 1, 2, ... or 1, 2, 3, ... to the last row."""
-    size = len(column.values)
-    ends = column.at(np.array([0, size - 1]))
+    ends = column.at(np.array([0, size - 1])) if column.position == 0 and size > 1 else []
     return ends in (["0", str(size - 1)], ["1", str(size)]) and bool((np.diff(column.numbers()) == 1).all())
 
 
@@ -73,7 +67,7 @@ def holds_lists(column: Column) -> bool:
 
 def chosen(table: Table, name: str, option: str) -> Column | None:
     """The column that the user named with `option`. "" is none."""
-    columns = table.named(name) if name else []
+    columns = table.named(name)
     if name and not columns:
         raise StanceEvalError(f"{table.name} has no column {name!r}. {table.listing()} Name one with {option.strip()}.")
     if len(columns) > 1:
@@ -144,6 +138,10 @@ def find_gold(
         for column, (named, content) in ranks.items()
         if not any(other != (named, content) and other[0] >= named and other[1] >= content for other in ranks.values())
     ]
+    if len(best) == 1 and ranks[best[0]][0] < Fit.OWN:  # "label" has no claim before other class words, but for votes
+        is_usual = ranks[best[0]][0] == Fit.USUAL
+        others = (own for own, (_, content) in ranks.items() if content == Holds.CLASSES and own is not best[0])
+        best += [own for own in others if not (is_usual and re.search(r"\d", own.name or ""))]
     best = without_recodings(best, meanings)
     if len(best) != 1:
         raise competing(table, best, "gold stance", option) if best else lacking(table, "stance", option)
@@ -199,3 +197,8 @@ def is_text(column: Column) -> bool:
     cells = column.sample
     worded = sum(cell.count(" ") > 1 or not cell.isascii() for cell in cells)
     return len({*cells}) > 1 and (fit(column.name, "text") >= Fit.DRESSED or 2 * worded > len(cells))
+
+
+def is_writing(column: Column) -> bool:
+    """Whether nearly every row has words of its own, and not a date, say."""
+    return 5 * sum(len(re.findall(r"\b[^\W\d]{2,} ", cell)) > 3 for cell in {*column.sample}) > 3 * len(column.sample)

@@ -5,7 +5,8 @@ Nothing is inferred: "None" stays a word, "007" keeps its zeros, and an empty ce
 
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -30,6 +31,7 @@ class Column:
     load: Callable[[], Values]
     fault: str = ""  # why it cannot be used, though the other columns can
     class_names: tuple[str, ...] = ()  # of a ClassLabel, in the order in which its dataset numbers them
+    has_namesake: bool = False
 
     def __str__(self) -> str:
         return repr(self.name[:60]) if self.name else f"column {self.position + 1}"
@@ -37,7 +39,7 @@ class Column:
     @property
     def as_option(self) -> str:
         """How to name it in a command."""
-        return shlex.quote(self.name or f"@{self.position + 1}")
+        return shlex.quote(self.name if self.name and not self.has_namesake else f"@{self.position + 1}")
 
     @cached_property
     def values(self) -> Values:
@@ -110,6 +112,8 @@ class Table:
 
     def named(self, name: str) -> list[Column]:
         """By name, in any case and with any punctuation, or by position: @2 is the second."""
+        if not name:
+            return []
         return (
             [column for column in self.columns if column.name == name]
             or [column for column in self.columns if name.removeprefix("@") == str(column.position + 1)]
@@ -125,8 +129,10 @@ class Table:
 
 def table_of(name: str, columns: Sequence[Column], places: Sequence[int], unit: str = "row") -> Table:
     """With its columns numbered in order, and pandas' names for an index taken for no name."""
+    names = [column.name and _NO_NAME.sub("", column.name.strip()) for column in columns]
+    counts = Counter(names)
     columns = [
-        replace(column, position=at, name=column.name and _NO_NAME.sub("", column.name.strip()))
+        replace(column, position=at, name=names[at], has_namesake=counts[names[at]] > 1)
         for at, column in enumerate(columns)
     ]
     return Table(name, columns, len(places), lambda row: f"{name}, {unit} {places[row]}")
@@ -164,6 +170,13 @@ def joined(tables: Sequence[Table]) -> Table:
     columns = [column(key, at) for at, key in enumerate(dict.fromkeys(chain.from_iterable(by_key)))]
     notes = tuple(dict.fromkeys(note for table in tables for note in table.notes))
     return Table(name, columns, int(ends[-1]), place, notes, tuple(o for table in tables for o in table.origins))
+
+
+def joined_as(name: str, tables: Mapping[str, Table]) -> Table:
+    """With a further column that says which each row is from: it may be the split, or the target."""
+    table = joined(list(tables.values()))
+    parts = Column(name, len(table.columns), np.repeat(list(tables), list(map(len, tables.values()))).tolist)
+    return replace(table, columns=[*table.columns, parts]) if len(tables) > 1 else table
 
 
 def spread(size: int, most: int) -> np.ndarray:

@@ -40,7 +40,7 @@ def read_sheets(file: IO[bytes], name: str, wanted: Wanted) -> tuple[dict[str, S
     if not chosen:
         chosen = [title for title, rows in sheets.items() if by_names(rows, wanted)[0][0] or sizes[title] > NOTES]
         chosen = chosen or list(sheets)
-        if len(chosen) > 1:
+        if len(chosen) > 1 and wanted.sheet_option:
             options = " ".join(f"{wanted.sheet_option} {shlex.quote(title)}" for title in chosen)
             raise StanceEvalError(
                 f"{name}: the sheets {', '.join(f'{title!r} ({sizes[title]:,} rows)' for title in chosen)} could each "

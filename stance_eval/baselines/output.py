@@ -43,8 +43,8 @@ def _is_own(dataset: Path, corpus: str, split: str, path: Path) -> bool:
     try:
         if _receipt(path).exists():
             return True
-        columns = read_table(path).columns
-        if [column.name for column in columns] not in (["id", "stance"], ["id", "stance", "sentiment"]):
+        columns = (table := read_table(path)).columns
+        if table.notes or [column.name for column in columns] not in (["id", "stance"], ["id", "stance", "sentiment"]):
             return False
         report = score(path, dataset=dataset, corpus=corpus, split=split, resamples=2)
         return {*columns[1].text} <= {*STANCE.names} and report["accuracy"] < 95

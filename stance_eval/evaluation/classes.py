@@ -8,11 +8,11 @@ import numpy as np
 
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.classes import SKIPPED, Meanings, as_options, class_of, described, key, refuse_unknown
-from dataset_script.files.table import Column, Table, as_number, as_numbers
+from dataset_script.files.table import Table, as_number, as_numbers
 from metric_script.answers import read_answer
-from metric_script.labels import INVALID, SENTIMENT, STANCE, Labels
+from metric_script.labels import INVALID, STANCE, Labels
 
-from .candidates import Candidate
+from .columns.candidate import Candidate
 from .gold import Gold
 from .numbers import TWO_SCORES, USUAL, completed, numbers_in
 from .reading import Reading
@@ -22,6 +22,7 @@ class Answer(NamedTuple):
     text: str
     label: int
     rule: str
+    is_number: bool = False
 
 
 class Classes(NamedTuple):
@@ -59,31 +60,11 @@ def read_stance(chosen: Candidate, gold: Gold, reading: Reading) -> Classes:
     is_prose = any(cell.count(" ") > 1 for cell in cells[:100])
     more = "If they are a language model's answers, pass --invalid wrong." if is_prose else ""
     reading = replace(reading, lenient=False) if chosen.scored else reading
-    read = _read(chosen.table, codes, cells, STANCE, meanings, reading, option, more)
+    read = read_classes(chosen.table, codes, cells, STANCE, meanings, reading, option, more)
     return read._replace(notes=notes + read.notes)
 
 
-def read_sentiment(table: Table, column: Column, reading: Reading) -> Classes:
-    codes, cells = column.factorized
-    meanings = completed(reading.sentiment_labels, cells, USUAL, SENTIMENT, table.name, "--sentiment-label ")
-    more = f'{reading.option("--sentiment-column")}"" leaves sentiment unscored.'
-    return _read(table, codes, cells, SENTIMENT, meanings, replace(reading, parser=None), "--sentiment-label ", more)
-
-
-def gold_sentiment(gold: Gold, reading: Reading) -> np.ndarray | None:
-    """As for stance, the user's mapping reaches only values that mean nothing without it."""
-    if not (column := gold.columns.get("sentiment")):
-        return None
-    has_meaning = numbers_in(column.factorized[1]) <= USUAL.keys()
-    stated = {
-        value: label
-        for value, label in reading.sentiment_labels.items()
-        if SENTIMENT.read_word(value) == INVALID and not (has_meaning and value in USUAL)
-    }
-    return read_sentiment(gold.table, column, replace(reading, sentiment_labels=stated, lenient=False)).values
-
-
-def _read(
+def read_classes(
     table: Table,
     codes: np.ndarray,
     cells: list[str],
@@ -97,11 +78,17 @@ def _read(
         raise StanceEvalError(f"{table.name}: a prediction cannot be skipped. --invalid wrong counts it as a miss.")
     classes, answers, notes = [class_of(cell, labels, meanings) for cell in cells], None, []
     mapping = described(cells, classes, labels)
+    found = {key(cell): label for cell, label in zip(cells, classes, strict=True) if as_number(key(cell)) is not None}
+    # -1 may mark a failure, or be a class: it is taken for a failure only if the other numbers name all three.
+    known = {*found.values(), *(reading.labels if labels is STANCE else reading.sentiment_labels).values()} - {INVALID}
+    if reading.lenient and not reading.parser and INVALID in found.values() and 0 < len(known) < 3:
+        unknown = [INVALID if found.get(key(cell)) == INVALID else 0 for cell in cells]
+        refuse_unknown(table, codes, cells, unknown, labels, option, "If they mark failures, state all three classes.")
     if reading.lenient:
         spelled = {value: label for value, label in meanings.items() if label != SKIPPED and value}
         answers = [
-            Answer(cell, label, "lone label")
-            if 0 <= label < INVALID and not reading.parser
+            Answer(cell, label, "lone label" if label != INVALID else "no verdict", key(cell) in found)
+            if (0 <= label < INVALID or key(cell) in found) and not reading.parser
             else Answer(cell, *read_answer(cell, labels, spelled, reading.parser))
             for cell, label in zip(cells, classes, strict=True)
         ]
@@ -119,7 +106,12 @@ def _read(
             f"{table.place(int(values.argmin()))}: the {labels.task} is empty. Pass {option}=neutral if pandas has "
             'turned "None" into blanks, or --invalid wrong to count blanks as misses.'
         )
-    is_number = np.array([as_number(key(cell)) is not None for cell in cells])
-    numbers = {key(cells[at]): classes[at] for at in np.flatnonzero(is_number) if classes[at] != INVALID}
+    is_number = np.array(
+        [answer.is_number for answer in answers] if answers else [key(cell) in found for cell in cells]
+    )
+    numbers = {value: label for value, label in found.items() if label != INVALID}
+    if answers and is_number.any():
+        numbers = {value: label for value, label in meanings.items() if value in USUAL or value in found} | numbers
+        mapping |= {value: labels.names[label] for value, label in numbers.items()}
     mostly = is_number.all() or (numbers and is_number[codes].mean() > 0.5)
     return Classes(values, mapping, numbers if mostly else {}, answers, notes)

@@ -122,6 +122,7 @@ def compare(
     if page:
         page.write(lambda path: path.write_text(comparison.render("html"), encoding="utf-8"))
     if answers:
+        answers.check_apart([*gold.table.origins, *(origin for system in read.values() for origin in system.origins)])
         write_answers(answers, {name: report.answers for name, report in ranked.items()})
     return comparison
 
@@ -132,7 +133,7 @@ def _is_own_page(path: Path) -> bool:
 
 def name_files(files: Sequence[str | Path]) -> dict[str, Path]:
     """By the shortest names that tell them apart."""
-    if isinstance(files, str) or not all(isinstance(file, str | Path) for file in files):
+    if isinstance(files, str) or hasattr(files, "columns") or not all(isinstance(file, str | Path) for file in files):
         raise StanceEvalError("Give the systems as a list of paths, or as a dict from names to predictions.")
     paths = list(map(Path, files))
     for names in ([path.stem for path in paths], [path.name for path in paths], list(map(str, paths))):

@@ -14,14 +14,14 @@ from dataset_script.files import roles
 from dataset_script.files.account import Account, account_of
 from dataset_script.files.classes import BLANK, SKIP, SKIPPED, Meanings, class_of, described, refuse_unknown
 from dataset_script.files.formats import identity
-from dataset_script.files.ids import read_ids
+from dataset_script.files.ids import whole as whole_ids
 from dataset_script.files.names import Fit, says_predicted
 from dataset_script.files.table import Column, Table, table_of
 from dataset_script.manifest import Record, read_manifest, read_record
 from metric_script.columns import factorize
 from metric_script.labels import INVALID, NEUTRAL, STANCE
 
-from .candidates import unnamed_roles
+from .columns.finding import unnamed_roles
 from .numbers import USUAL, completed, numbers_in
 from .reading import Reading, Source, parts_of, read_tables
 
@@ -53,7 +53,7 @@ class Gold:
 
     @cached_property
     def ids(self) -> list[str] | None:
-        return read_ids(self.table, self.columns["id"], "--gold-id-column ") if "id" in self.columns else None
+        return whole_ids(self.columns["id"].text) if "id" in self.columns else None
 
     @cached_property
     def keys(self) -> list[Column]:
@@ -138,6 +138,8 @@ def gold_from_source(source: Source, reading: Reading, for_predictions: Meanings
             f"{whole.place(int(blank.argmax()))}: the stance is empty. Pass --gold-label =neutral if pandas has turned "
             f'"None" into blanks, or --gold-label ={SKIP} to leave such rows out.'
         )
+    if {cell.casefold() for cell in cells} == {"unknown"}:
+        raise StanceEvalError(f"{whole.name} has no labels: every stance is {cells[0]!r}, as in a blind test file.")
     if unwanted.all():
         raise StanceEvalError(f"{whole.name} has no rows to score: {', '.join(notes)}.")
     used = {role: [column] for role, column in columns.items() if role not in ("sentiment", "text")}

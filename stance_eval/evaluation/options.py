@@ -79,6 +79,11 @@ class Options:
             gold = gold_from_dataset(self.dataset, self.corpus, self.split, reading)
         else:
             raise StanceEvalError("Give the gold either as --gold FILE, or as --dataset DIR with --corpus NAME.")
+        if self.classes == 2 and not gold.stance.all():
+            raise StanceEvalError(
+                f"{gold.table.place(int(gold.stance.argmin()))} is neutral, so --classes 2 does not apply. "
+                "f1_favor_against is the mean of the other two classes."
+            )
         return replace(gold, two_class=self.classes == 2) if self.classes else gold
 
     def reading(self, system: str = "") -> Reading:
@@ -106,7 +111,7 @@ class Options:
     def _labels(self) -> Mapping[Any, Any]:
         if not isinstance(self.labels, Mapping | None):
             raise StanceEvalError('labels is a dict from each value to its class, such as {0: "against"}.')
-        return self.labels or {}
+        return {str(key) if isinstance(value, Mapping) else key: value for key, value in (self.labels or {}).items()}
 
     def _shared_labels(self) -> dict[Any, str]:
         return {value: name for value, name in self._labels().items() if not isinstance(name, Mapping)}

@@ -4,11 +4,14 @@ import numpy as np
 
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.classes import as_options, key
+from dataset_script.files.names import Fit, fit, says_gold, says_predicted
+from dataset_script.files.roles import Holds, holds
 from dataset_script.files.table import Column, Table
-from metric_script.labels import INVALID, SENTIMENT, STANCE
+from metric_script.labels import INVALID, STANCE
 
-from .candidates import Candidate
 from .classes import Classes
+from .columns.candidate import Candidate
+from .fit import FAR
 from .gold import Gold
 from .matching import Match
 from .matching.witnesses import AGREEING
@@ -51,6 +54,16 @@ def check_order(read: Classes, guess: np.ndarray, truth: np.ndarray, gold: Gold,
         )
 
 
+def check_parts(guess: np.ndarray, truth: np.ndarray, part_of: np.ndarray, names: list[str]) -> None:
+    """One of several files may be numbered unlike the others."""
+    orders = [best_order(confusion(truth[part_of == at], guess[part_of == at])) for at in range(len(names))]
+    for name, best in zip(names, orders, strict=True):
+        if best.is_far and best.z > FAR and any(other.order != best.order for other in orders):
+            raise StanceEvalError(
+                f"{name} seems to number its classes unlike the other files. Give them all one order."
+            )
+
+
 def _check_restated(table: np.ndarray, gold: Gold, is_stated: bool) -> None:
     """--label never changes the gold's 0, 1 and 2, so it must be clear that it was not meant to."""
     restated = gold.restated or ()
@@ -64,14 +77,6 @@ def _check_restated(table: np.ndarray, gold: Gold, is_stated: bool) -> None:
         )
 
 
-def check_sentiment_order(read: Classes, guess: np.ndarray, truth: np.ndarray, reading: Reading, name: str) -> None:
-    if read.numbers and not reading.sentiment_labels and (best := best_order(confusion(truth, guess))).is_far:
-        raise StanceEvalError(
-            f"The sentiment of {name} would fit the gold far better with the classes numbered in another order. "
-            f"{reordered(read.numbers, best.order, SENTIMENT, '--sentiment-label ')}"
-        )
-
-
 def looks_like_gold(candidate: Candidate, rows: np.ndarray, truth: np.ndarray) -> bool:
     """Whether its labels are the gold's, under any names, but for a few corrections or the order of the rows."""
     table = _against(candidate.columns[0], rows, truth)
@@ -82,10 +87,10 @@ def looks_like_gold(candidate: Candidate, rows: np.ndarray, truth: np.ndarray) -
 
 
 def check_gold_copies(
-    copies: list[Column], table: Table, found: Match, truth: np.ndarray, read: Classes, reading: Reading
+    others: list[Column], table: Table, found: Match, truth: np.ndarray, read: Classes, reading: Reading
 ) -> None:
     """A copy of the gold beside the predictions shows whether the rows are in line, and how classes are numbered."""
-    for column in copies:
+    for column in filter(_is_named_as_gold, others):
         counts, cells = _against(column, found.rows[found.rows >= 0], truth), column.factorized[1]
         if _agreement(counts) < AGREEING:
             if _has_gold_counts(counts) and not reading.match:
@@ -103,6 +108,11 @@ def check_gold_copies(
                     f"{as_options(option, theirs, STANCE)} if the predictions do too, or else "
                     f"{as_options(option, read.numbers, STANCE)}."
                 )
+
+
+def _is_named_as_gold(column: Column) -> bool:
+    named = says_gold(column.name) or (fit(column.name, "stance") >= Fit.USUAL and not says_predicted(column.name))
+    return named and not fit(column.name, "sentiment") and holds(column, {}) >= Holds.FEW_VALUES
 
 
 def _against(column: Column, rows: np.ndarray, truth: np.ndarray) -> np.ndarray:

@@ -8,18 +8,19 @@ from dataset_script.errors import StanceEvalError
 from dataset_script.files import roles
 from dataset_script.files.account import Account, account_of
 from dataset_script.files.ids import whole
-from dataset_script.files.names import Fit, fit, says_gold, says_predicted
-from dataset_script.files.table import Column, Table, as_numbers
+from dataset_script.files.table import Column, Table
 
-from .candidates import Candidate, choose, find_candidates, unnamed_roles
-from .classes import Answer, gold_sentiment, read_sentiment, read_stance
+from .classes import Answer, read_stance
+from .columns.choosing import choose
+from .columns.finding import find_candidates, likely_candidates, unnamed_roles
+from .columns.ranked import with_best_labels
+from .fit import MOST_PARTS, check_direction, check_position
 from .gold import Gold
 from .matching import Match, Sides, match_rows
 from .matching.keys import look_up
-from .orders import check_gold_copies, check_order, check_sentiment_order, looks_like_gold
+from .orders import check_gold_copies, check_order, check_parts, looks_like_gold
 from .reading import Reading, Source, read_tables, sizes_without
-
-COPIED = 20  # rows, from which a sentiment column without one mistake is the gold's own
+from .sentiment import find_sentiment, read_sentiments
 
 
 @dataclass(frozen=True)
@@ -32,94 +33,86 @@ class Predictions:
     answers: list[Answer] | None
     account: Account
     matching: str
+    origins: tuple[object, ...]
 
 
 def read_predictions(source: Source, gold: Gold, reading: Reading, subset: bool) -> Predictions:
-    table, parts = read_tables(source, reading, reading.system or "the predictions", "--sheet")
-    table, sizes = _without_copies(table, parts, gold, reading)
+    table, parts, sizes = _read_rows(source, gold, reading)
+    its_gold = _golds_own_column(table, gold, reading)
     ids = roles.find(table, "id", reading.id_column, reading.option("--id-column"), ())
-    sentiment = roles.chosen(table, reading.sentiment_column or "", reading.option("--sentiment-column"))
-    is_gold_file = not {*table.origins}.isdisjoint(gold.table.origins)
-    its_gold = [own for own in table.columns if is_gold_file and _same(own, gold.columns["stance"])]
-    if its_gold and (its_gold[0] in table.named(reading.stance_column or "") or not _others(table, reading, its_gold)):
-        raise StanceEvalError(
-            f"The predictions and the gold are the same column ({its_gold[0]}) of {table.name}. {table.listing()} "
-            "Name two different ones with --stance-column and --gold-column."
-        )
-    candidates = find_candidates(table, reading, [ids, sentiment, *its_gold])
+    taken = [ids, *table.named(reading.sentiment_column or ""), *its_gold]
+    candidates = find_candidates(table, reading, taken)
     labels = [column for candidate in candidates for column in candidate.columns]
     unnamed = unnamed_roles(table, [*labels, *its_gold])
     ids = unnamed.get("id") if reading.id_column is None and not ids else ids
 
-    if is_gold_file and len(table) == len(gold) and table.origins == gold.table.origins:
+    if table.origins and table.origins == gold.table.origins and len(table) == len(gold):
         found = Match(np.arange(len(gold)), "by position, as both are in one table", {})
     else:
         found = match_rows(Sides(table, sizes, ids, labels, gold, reading, subset))
     covered = found.rows >= 0
     rows, truth = (found.rows, gold.stance) if covered.all() else (found.rows[covered], gold.stance[covered])
-    free = [own for own in table.columns if own not in (ids, sentiment, *its_gold, *found.columns.values())]
+
+    # Only with the rows in line can a copy of the gold be told from predictions.
+    free = [own for own in table.columns if own not in (ids, *taken, *found.columns.values())]
     chosen = choose(candidates, free, reading, lambda own: looks_like_gold(own, rows, truth))
     read = read_stance(chosen, gold, reading)
-    copies = [own for own in free if own not in chosen.columns and _is_named_as_gold(own)]
-    check_gold_copies(copies, table, found, truth, read, reading)
-    check_order(read, read.values[rows], truth, gold, reading, table.name)
+    guess = read.values[rows]
+    check_gold_copies([own for own in free if own not in chosen.columns], table, found, truth, read, reading)
+    check_order(read, guess, truth, gold, reading, table.name)
+    check_direction(chosen, read, rows, truth)
+    if read.numbers and 1 < len(parts) <= MOST_PARTS:
+        check_parts(guess, truth, np.searchsorted(np.cumsum(sizes), rows, "right"), [part.name for part in parts])
+    is_perfect = np.array_equal(guess, truth)
+    notes = read.notes + (["every prediction equals the gold"] if is_perfect else [])
+    notes += check_position(table, parts, guess, gold, reading) if found.how == "by position" else []
 
     used = {role: [column] for role, column in found.columns.items()} | {"stance": list(chosen.columns)}
-    mappings, notes = {"stance": read.mapping}, read.notes
-    is_perfect = np.array_equal(read.values[rows], truth)
-    notes += ["every prediction equals the gold"] if is_perfect else []
-    both = None
-    if reading.sentiment_column is None:
-        sentiment = unnamed.get("sentiment") or _find_sentiment(table, chosen, reading, is_gold_file)
-    if sentiment and (references := gold_sentiment(gold, reading)) is not None:
-        said = read_sentiment(table, sentiment, reading)
-        is_copy = np.array_equal(said.values[rows], references[covered]) and len(rows) >= COPIED and not is_perfect
-        if is_copy and not reading.sentiment_column and not says_predicted(sentiment.name):
-            notes += [f"{sentiment} equals the gold's sentiment on every row, so it is not taken for a prediction"]
+    mappings, both = {"stance": read.mapping}, None
+    column = find_sentiment(table, chosen, unnamed, reading, beside_gold=bool(its_gold))
+    if column and (sentiment := read_sentiments(table, column, found.rows, gold, reading)):
+        if sentiment.is_copy and not is_perfect:
+            notes += [f"{column} equals the gold's sentiment on every row, so it is not taken for a prediction"]
         else:
-            check_sentiment_order(said, said.values[rows], references[covered], reading, table.name)
-            both, used["sentiment"], mappings["sentiment"] = (
-                (said.values[found.rows], references),
-                [sentiment],
-                said.mapping,
-            )
+            used["sentiment"], mappings["sentiment"] = [column], sentiment.mapping
+            both = sentiment.predicted, sentiment.gold
     answers = read.answers and [read.answers[code] for code in chosen.factorized[0][found.rows].tolist()]
     account = account_of(table, used, mappings, notes)
-    return Predictions(covered, read.values[found.rows], both, answers, account, found.how)
+    return Predictions(covered, read.values[found.rows], both, answers, account, found.how, table.origins)
 
 
-def _same(own: Column, gold: Column) -> bool:
-    return own.name == gold.name and (bool(own.name) or own.position == gold.position)
+def _read_rows(source: Source, gold: Gold, reading: Reading) -> tuple[Table, list[Table], list[int]]:
+    """The rows to score, the parts that they came from, and how many are from each."""
+    table, parts = read_tables(source, reading, reading.system or "the predictions", "--sheet")
+    if _has_header_of_zero(table, gold):
+        table = replace(table.take(np.arange(1, len(table))), notes=("its first row, 0, is taken for pandas' header",))
+        parts = [table]
+    table, sizes = _without_copies(with_best_labels(table), parts, gold, reading)
+    return table, parts, sizes
 
 
-def _others(table: Table, reading: Reading, its_gold: list[Column]) -> bool:
-    """Whether a table that is also the gold has anything else that could be the predictions."""
-    try:
-        return any(
-            own.holds or own.scored or reading.stance_column for own in find_candidates(table, reading, its_gold)
+def _has_header_of_zero(table: Table, gold: Gold) -> bool:
+    """Series.to_csv writes one. Above integers, only the number of rows can show it."""
+    is_bare_file = len(table.origins) == 1 and [own.name for own in table.columns] == [None]
+    return is_bare_file and len(table) == len(gold) + 1 and table.columns[0].sample[0] == "0"
+
+
+def _golds_own_column(table: Table, gold: Gold, reading: Reading) -> list[Column]:
+    """Where the table is the gold's too, the gold's column. Another must then be the predictions."""
+    if {*table.origins}.isdisjoint(gold.table.origins):
+        return []
+    theirs = gold.columns["stance"]
+    own = [own for own in table.columns if own.name == theirs.name and (own.name or own.position == theirs.position)]
+    if reading.stance_column:
+        has_another = {*own}.isdisjoint(table.named(reading.stance_column))
+    else:
+        has_another = bool(likely_candidates(table, reading, own))
+    if own and not has_another:
+        raise StanceEvalError(
+            f"The predictions and the gold are the same column ({own[0]}) of {table.name}. {table.listing()} "
+            "Name two different ones with --stance-column and --gold-column."
         )
-    except StanceEvalError:
-        if reading.stance_column:
-            raise
-        return False
-
-
-def _is_named_as_gold(column: Column) -> bool:
-    named = says_gold(column.name) or (fit(column.name, "stance") >= Fit.USUAL and not says_predicted(column.name))
-    return named and not fit(column.name, "sentiment") and roles.holds(column, {}) >= roles.Holds.FEW_VALUES
-
-
-def _find_sentiment(table: Table, stance: Candidate, reading: Reading, is_gold_file: bool) -> Column | None:
-    """Beside a column that is marked as predicted, or beside the gold's stance, plain "sentiment" is the gold's."""
-    columns = [own for own in table.columns if own not in stance.columns and fit(own.name, "sentiment")]
-    columns = [own for own in columns if not says_gold(own.name) and any(own.sample)]
-    columns = [own for own in columns if not any(value % 1 for cell in own.sample for value in as_numbers(cell))]
-    marked = [own for own in columns if says_predicted(own.name)]
-    if not marked and fit(stance.name, "stance") >= Fit.USUAL and not is_gold_file:
-        marked = [own for own in columns if fit(own.name, "sentiment") >= Fit.USUAL]
-    if len(marked) > 1:
-        raise roles.competing(table, marked, "sentiment", reading.option("--sentiment-column"))
-    return marked[0] if marked else None
+    return own
 
 
 def _without_copies(table: Table, parts: list[Table], gold: Gold, reading: Reading) -> tuple[Table, list[int]]:

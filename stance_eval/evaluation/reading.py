@@ -1,5 +1,7 @@
 """What the user has said about how to read predictions or gold, and the tables that a source stands for."""
 
+import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,10 +13,11 @@ from dataset_script.errors import StanceEvalError
 from dataset_script.files.classes import Meanings
 from dataset_script.files.formats import read_table
 from dataset_script.files.header import Wanted
+from dataset_script.files.roles import FEW
 from dataset_script.files.table import Table, joined
 from metric_script.answers import Parser
 
-MATCHES = ("id", "text", "row", "position")
+MATCHES = ("id", "text", "row", "row0", "row1", "position")
 
 Source = Any  # a path, a folder, a table or column in memory, or a list of paths or tables
 
@@ -37,7 +40,7 @@ class Reading:
 
     def option(self, flag: str) -> str:
         """The flag, and what precedes its value."""
-        return f"{flag} {self.system}:" if self.system else f"{flag} "
+        return f"{flag} {shlex.quote(self.system)}:" if self.system else f"{flag} "
 
     @property
     def by_position(self) -> str:
@@ -61,7 +64,8 @@ def parts_of(source: Source) -> list[Any]:
     if isinstance(source, str | Path):
         if not (folder := Path(source).expanduser()).is_dir():
             return [source]
-        if files := sorted(path for path in folder.iterdir() if path.is_file() and path.name[0] != "."):
+        shown = _files(folder, "*") or _files(folder, "[!.]*/*")  # or a folder for each fold
+        if files := sorted(shown, key=lambda path: re.sub(r"\d+", lambda number: number[0].zfill(20), str(path))):
             return files
         raise StanceEvalError(f"The folder {source} has no files.")
     if isinstance(source, list | tuple) and source and all(map(_is_part, source)):
@@ -69,14 +73,17 @@ def parts_of(source: Source) -> list[Any]:
     return [source]
 
 
+def _files(folder: Path, pattern: str) -> list[Path]:
+    return [path for path in folder.glob(pattern) if path.is_file() and path.name[0] != "."]
+
+
 def _is_part(item: Any) -> bool:
-    """As against a label or an answer, which are strings too."""
+    """As against a label or an answer, which are strings too, or one row's scores."""
+    if not isinstance(item, str):
+        is_column = getattr(item, "ndim", 0) == 1 and len(item) > FEW
+        return isinstance(item, Path) or hasattr(item, "columns") or hasattr(item, "column_names") or is_column
     try:
-        return (
-            Path(item).is_file()
-            if isinstance(item, str)
-            else isinstance(item, Path) or hasattr(item, "columns") or hasattr(item, "column_names")
-        )
+        return Path(item).is_file()
     except (OSError, ValueError):  # no file could have that name
         return False
 

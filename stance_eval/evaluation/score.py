@@ -166,5 +166,6 @@ def score(predictions: Source, *, answers_out: str | Path | None = None, **given
     judge = Judge.of(gold, options, [system])
     report = judge.report(system, judge.rows(system))
     if output:
+        output.check_apart([*system.origins, *gold.table.origins])
         write_answers(output, {system.account.source: report.answers})
     return report

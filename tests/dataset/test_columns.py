@@ -61,6 +61,7 @@ def test_rejected_rows_are_counted_and_several_labels_refused():
         ({"post": ["one two", "three four"]}, "'text' and 'post' could each be the text"),
         ({"text": ['["a", "b"]', '["c", "d"]']}, "'text' holds lists"),
         ({"Target 1": ["a", "b"], "Target 2": ["c", "d"]}, "could each be the target"),
+        ({"stance": None, "label": ["favor", "none"], "adjudicated": ["none", "favor"]}, "could each be the gold"),
         ({"topic_str": ["a", "b"]}, "may hold the targets"),
         ({"target": [1, 0]}, "holds the labels again"),
         ({"id": ["7.12345678901230E+017", "2"]}, "was rounded"),
@@ -70,7 +71,7 @@ def test_rejected_rows_are_counted_and_several_labels_refused():
 )
 def test_two_readings_are_refused(columns, message):
     with pytest.raises(StanceEvalError, match=message):
-        read(pd.DataFrame(POSTS, columns=["text", "stance"]).assign(**columns))
+        read(pd.DataFrame(POSTS, columns=["text", "stance"]).assign(**columns).dropna(axis=1))
 
 
 def test_the_summary_names_what_was_used_and_what_was_not(cli, tmp_path):
@@ -141,3 +142,26 @@ def test_another_code_page_is_asked_for(tmp_path, encoding):
     with pytest.raises(StanceEvalError, match="encoding is unclear") as error:
         read(path)
     assert read(path, advice(str(error.value))[-1][1]).rows["text"][0] == OTHERS[encoding]
+
+
+def test_parts_named_train_and_test_keep_their_split(tmp_path):
+    frames = {"train": pd.DataFrame(POSTS, columns=["text", "label"])}
+    frames["test"] = frames["train"].assign(text=["Yes", "No"])
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        for name, frame in frames.items():
+            frame.to_excel(book, sheet_name=name, index=False)
+    for corpus in (
+        read(tmp_path / "a.xlsx", sheets=[*frames]),
+        read({k: f.to_dict("records") for k, f in frames.items()}),
+    ):
+        assert corpus.rows["split"].tolist() == ["train", "train", "test", "test"]
+
+
+def test_no_row_is_taken_for_the_header_and_no_text_is_cut(tmp_path):
+    rows = [f"{n},{'comment' if n > 2 else 'story'},Post {n},{('favor', 'against')[n % 2]}\n" for n in range(6)]
+    (path := tmp_path / "a.csv").write_text("".join(rows))
+    assert len(read(path, columns={"text": "@3", "stance": "@4"}).rows) == 6
+    path.write_text("stance,text,,\nfavor,Yes\nagainst,Well, no\nnone,[deleted]\n")
+    with pytest.raises(StanceEvalError, match="line 3: the text may go on"):
+        read(path)
+    assert read(path, columns={"text": "text"}).dropped == {"with a placeholder, such as [deleted], for text": 1}

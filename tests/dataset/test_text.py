@@ -25,6 +25,8 @@ LONG = "Scientists have warned us for forty years and it is time to listen to wh
         ("ART is 30°C in São Paulo, não?", "ART is 30°C in São Paulo, não?"),
         ("#変動 気候 😂", "変動 気候 😂"),
         ("https://t.co/abc", ""),
+        ("看这个https://t.co/abc我反对", "看这个 我反对"),
+        ("see https://t.co/abc—terrible idea", "see —terrible idea"),
     ],
 )
 def test_cleaning(text, cleaned):

@@ -141,3 +141,12 @@ def test_any_first_part_of_the_missing_ids_is_stratified(real):
         counts = rows.loc[ids[:size]].value_counts(["fold", "stance"])
         assert (abs(counts - size * shares) < 1.5).all()
     assert sorted(ids) == sorted(rows.index) and ids[:50] != sorted(ids[:50], key=list(rows.index).index)
+
+
+def test_a_later_round_corrects_a_text_but_does_not_spoil_one(tmp_path):
+    for text, kept in (("Hoax!", "Hoax!"), (CUT, WHOLE), (WHOLE[:9], WHOLE), ("[deleted]", WHOLE)):
+        dump = made_up.write_lines(tmp_path / "a.json", [{"id": ID, "text": text}, {"id": OTHER, "text": "x"}])
+        assert tweets.read_tweets([dump], {ID, OTHER}, earlier={ID: WHOLE})[0][ID] == kept
+    (tmp_path / "a.csv").write_text(f'id,text\n{ID},"open\n{OTHER},shut"\n')
+    with pytest.raises(StanceEvalError, match="a stray quote joins"):
+        tweets.read_tweets([tmp_path / "a.csv"], {ID, OTHER})

@@ -56,6 +56,10 @@ def test_a_copy_of_the_gold_beside_predictions_in_another_coding(score, rival):
     )
 
 
+def test_an_empty_column_of_predictions_does_not_hand_over_to_the_gold(score):
+    assert "looks like a copy of the gold" in score(GOLD.assign(pred=None), fails=True)
+
+
 def test_a_column_named_as_gold_is_not_scored_unasked(score):
     assert "holds the gold labels" in score(GOLD[["id"]].assign(gold_label=SAID), fails=True)
     assert score(GOLD[["id"]].assign(gold_label=SAID), "--stance-column", "gold_label") == RIGHT

@@ -135,3 +135,19 @@ def test_two_scores_are_against_and_favor():
 def test_what_is_no_prediction_is_named(predictions, message):
     with pytest.raises(stance_eval.StanceEvalError, match=message):
         stance_eval.score(predictions, gold=GOLD)
+
+
+def test_what_pipelines_pandas_and_r_write(tmp_path):
+    ranked = [sorted(zip(row, ("neutral", "against", "favor"), strict=True), reverse=True) for row in SCORES.tolist()]
+    zero_shot = [{"labels": [label for _, label in row], "scores": [score for score, _ in row]} for row in ranked]
+    top_k = [[{"label": label, "score": score} for score, label in row] for row in ranked]
+    files = [
+        lambda path: pd.DataFrame(zero_shot).to_csv(path),
+        lambda path: pd.Series(GUESS).to_csv(path, index=False),
+        lambda path: path.write_text('"x"\n' + "".join(f'"{at}" {n}\n' for at, n in enumerate(GUESS, 1))),
+        lambda path: path.write_text(
+            "".join(f"{key}: {n}\n" for key, n in [*zip(GOLD["id"], GUESS, strict=True)][::-1])
+        ),
+    ]
+    for predictions in (zero_shot, top_k, *(saved(tmp_path, str(at), write) for at, write in enumerate(files))):
+        assert outcome(predictions, GOLD) == RIGHT, predictions

@@ -126,3 +126,28 @@ def test_oversampled_copies_are_never_scored(built):
         report = stance_eval.score(predictions, gold=path)
         assert report.confusion == confusion_matrix(own["stance"], own["pred"]).tolist()
     assert f"{train['is_copy'].sum()} marked as oversampled copies" in str(report)
+
+
+def test_ids_wrapped_in_words_and_indexes_kept_in_json(score):
+    assert score(SHUFFLED[["pred"]].assign(custom_id="request-" + SHUFFLED["id"].astype(str))) == RIGHT
+    assert "--match row" in score(SHUFFLED[["pred"]].assign(guid=[f"test-{row}" for row in ORDER]), fails=True)
+    for orient in ("split", "index", "dict"):
+        assert stance_eval.score(SHUFFLED.set_index("id")[["pred"]].to_dict(orient), gold=GOLD).confusion == RIGHT
+
+
+def test_some_row_numbers_may_count_from_0_or_1(score):
+    some = ALL[:50].assign(row=np.arange(1, 51))[["row", "pred"]]
+    _, from_one = advice(score(some, "--subset", "--match", "row", fails=True))
+    assert score(some, "--subset", *from_one) == confusion_matrix(TRUTH[:50], GUESS[:50]).tolist()
+
+
+def test_the_gold_shows_rows_or_files_in_another_order(tmp_path):
+    with pytest.raises(stance_eval.StanceEvalError, match="in the order of the gold's column 1"):
+        stance_eval.score(ALL["pred"], gold=SHUFFLED["gold"])
+    assert stance_eval.score(SHUFFLED["pred"].tolist(), gold=SHUFFLED["gold"]).confusion == RIGHT
+    assert "no better than chance" in str(stance_eval.score(GUESS[ORDER], gold=TRUTH))
+    with pytest.raises(stance_eval.StanceEvalError, match="fits part 2 of the gold far better"):
+        stance_eval.score([GUESS[60:], GUESS[:60]], gold=[TRUTH[:60], TRUTH[60:]])
+    for number, part in enumerate(np.split(GUESS, 12)):
+        np.save(tmp_path / f"part{number}.npy", part)
+    assert stance_eval.score(tmp_path, gold=GOLD).confusion == RIGHT

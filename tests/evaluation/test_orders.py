@@ -94,3 +94,21 @@ def test_each_system_has_its_own_mapping(cli, tmp_path):
         stance_eval.compare({"b": 2 - GUESS, "a": GUESS}, gold=GOLD, labels=dict(enumerate(WORDS[::-1])))
     with pytest.raises(stance_eval.StanceEvalError, match="the system 'z'"):
         stance_eval.compare({"b": GUESS, "a": GUESS}, gold=GOLD, labels={"z": {0: "favor"}})
+
+
+def test_numbers_in_answers_get_the_same_checks():
+    for answers, options in (([f"Answer: {n}" for n in 2 - GUESS], {}), ((2 - GUESS).astype(str), {"parser": int})):
+        with pytest.raises(stance_eval.StanceEvalError, match="in another order"):
+            stance_eval.score(answers, gold=GOLD, invalid="wrong", **options)
+    for coding in (GUESS - 1, GUESS + 1):
+        with pytest.raises(stance_eval.StanceEvalError, match="cannot tell what"):
+            stance_eval.score(coding, gold=GOLD, invalid="wrong")
+    failed = [-1, "Answer: -1", "1.5", *GUESS[3:]]
+    assert stance_eval.score(failed, gold=GOLD, invalid="wrong")["invalid_rate"] == 100 * 3 / 120
+
+
+def test_losses_and_one_file_in_its_own_order_are_refused():
+    with pytest.raises(stance_eval.StanceEvalError, match="the lowest of"):
+        stance_eval.score(pd.DataFrame(-np.eye(3)[GUESS] + 0.5, columns=WORDS).add_prefix("loss_"), gold=GOLD)
+    with pytest.raises(stance_eval.StanceEvalError, match="unlike the other files"):
+        stance_eval.score([GUESS, GUESS, 2 - GUESS], gold=[TRUTH] * 3)

@@ -10,11 +10,11 @@ from .witnesses import check_witnesses
 
 
 def match_rows(sides: Sides) -> Match:
-    ways = {"id": by_id, "text": by_text, "row": by_row_number, "position": by_stated_position}
+    ways = {"id": by_id, "text": by_text, "position": by_stated_position}
     if stated := sides.reading.match:
-        if found := ways[stated](sides):
+        if found := ways.get(stated, by_row_number)(sides):
             return found
-        wanted = "row numbers" if stated == "row" else "IDs" if stated == "id" else "texts"
+        wanted = {"id": "IDs", "text": "texts"}.get(stated, "row numbers")
         raise StanceEvalError(f"No column of {sides.table.name} holds the {wanted} of {sides.gold.table.name}.")
     found = by_id(sides) or by_text(sides) or by_position(sides)
     check_witnesses(sides, found)

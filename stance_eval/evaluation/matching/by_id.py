@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dataset_script.errors import StanceEvalError
 from dataset_script.files.ids import loose, read_ids, whole
 from dataset_script.files.names import fit
-from dataset_script.files.roles import competing, counts_up
+from dataset_script.files.roles import competing
 from dataset_script.files.table import Column
 
-from .keys import look_up, look_up_quickly, row_numbers
+from .keys import bare, counts_up, look_up, look_up_quickly, row_numbers
 from .sides import Match, Sides
 from .witnesses import dissent
 
@@ -38,7 +39,7 @@ def _may_number_rows(sides: Sides, own: Column, gold: Column) -> bool:
     if (numbers := row_numbers(own, len(sides.gold))) is None:
         return False
     if counts_up(gold) and len(numbers) == len(sides.gold):
-        return numbers.min() != gold.numbers()[0]
+        return numbers.min() != int(bare(whole(gold.sample))[0])
     return not fit(own.name, "id") and not (counts_up(gold) and gold.sample[0] == "0")
 
 
@@ -62,6 +63,8 @@ def _spellings(
 ) -> Iterator[tuple[list[str], list[str], dict[str, Column]]]:
     yield ids, wanted, {}
     yield list(map(loose, ids)), list(map(loose, wanted)), {}
+    if wanted[0].isdecimal():
+        yield list(map(loose, bare(ids))), list(map(loose, wanted)), {}
     if sides.targets:  # some corpora number each target's rows anew
         own, gold = sides.with_targets(ids, wanted)
         yield own, gold, {"target": sides.targets}
@@ -87,7 +90,14 @@ def _other_way(sides: Sides, others: list[tuple[Column, Column]]) -> str:
 def by_row_number(sides: Sides) -> Match | None:
     for own in sorted(sides.keys, key=counts_up):
         if (numbers := row_numbers(own, len(sides.gold))) is not None:
-            first = int(numbers.max() == len(sides.gold))
+            fitting = [first for first in (0, 1) if first <= numbers.min() and numbers.max() < len(sides.gold) + first]
+            first = {"row0": 0, "row1": 1}.get(sides.reading.match or "", fitting[0])
+            if len(fitting) > 1 and sides.reading.match == "row":
+                option = sides.reading.option("--match")
+                raise StanceEvalError(
+                    f"{sides.table.name}: {own} may count the gold's rows from 0 or from 1. "
+                    f"Pass {option}row0 or {option}row1."
+                )
             rows = look_up((numbers - first).tolist(), range(len(sides.gold)))
             if sides.covers(rows):
                 return Match(rows, f"by row number ({own}, counting the gold's rows from {first})", {"id": own})

@@ -6,9 +6,8 @@ import numpy as np
 
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.ids import whole
-from dataset_script.files.roles import counts_up
 
-from .keys import row_numbers
+from .keys import bare, counts_up, row_numbers
 from .sides import Match, Sides
 from .witnesses import dissent
 
@@ -62,7 +61,7 @@ def _check_numbering(sides: Sides) -> None:
     for own in sides.keys if is_whole or sides.subset else ():
         if row_numbers(own, len(sides.gold)) is None:
             continue
-        values = {*whole(own.text)}
+        values = {*bare(whole(own.text))}
         ids = [gold for key, gold in sides.shared_keys if key is own and values <= {*whole(gold.text)}]
         ways = {
             f"{option('--id-column')}{own.as_option} if it holds the gold's IDs": ids and ids[0].text != own.text,

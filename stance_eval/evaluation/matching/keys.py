@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import repeat
 
 import numpy as np
@@ -51,8 +52,8 @@ def look_up_quickly(keys: Column, wanted: Column) -> np.ndarray | None:
         import pyarrow.compute as pc
 
         if not (found := pc.index_in(wanted.values, keys.values)).null_count:
-            rows = np.from_dlpack(found.combine_chunks())
-            return rows if np.bincount(rows).max() == 1 else None
+            places = np.from_dlpack(found.combine_chunks()).astype(np.intp)
+            return places if np.bincount(places).max() == 1 else None
     return None
 
 
@@ -65,11 +66,26 @@ def _integers(column: Column) -> np.ndarray:
     raise TypeError
 
 
+def bare(keys: list[str]) -> list[str]:
+    """The numbers, where all keys wrap one in the same words, as in request-17 or 17.txt."""
+    if not (parts := re.fullmatch(r"(.*\D)?\d+(\D*)", keys[0])) or keys[0].isdecimal():
+        return keys
+    numbers = [key.removeprefix(parts[1] or "").removesuffix(parts[2]) for key in keys]
+    return numbers if all(map(str.isdecimal, numbers)) else keys
+
+
+def counts_up(column: Column) -> bool:
+    """Whether it runs through the row numbers in order, bare or wrapped."""
+    numbers = row_numbers(column, len(column.values))
+    return numbers is not None and bool((np.diff(numbers) == 1).all())
+
+
 def row_numbers(column: Column, rows: int) -> np.ndarray | None:
     """Its cells, if they are different numbers that could each be one of so many rows', counted from 0 or from 1."""
-    if not all(cell.isdecimal() and len(cell) < 10 and int(cell) <= rows for cell in whole(column.sample)):
+    if not all(cell.isdecimal() and len(cell) < 10 and int(cell) <= rows for cell in bare(whole(column.sample))):
         return None
-    numbers = column.numbers()
+    wrapped = not whole(column.sample[:1])[0].isdecimal()
+    numbers = (replace(column, load=lambda: bare(column.text)) if wrapped else column).numbers()
     fit = (
         numbers.min() >= 0 and numbers.max() <= rows - (numbers.min() == 0) and len(np.unique(numbers)) == len(numbers)
     )

@@ -11,12 +11,12 @@ import numpy as np
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.ids import loose, whole
 from dataset_script.files.names import fit
-from dataset_script.files.roles import counts_up, is_key, is_text
+from dataset_script.files.roles import is_key, is_text
 from dataset_script.files.table import SAMPLE, Column, Table, as_number, spread
 
 from ..gold import Gold
 from ..reading import Reading
-from .keys import text_key
+from .keys import bare, counts_up, text_key
 
 
 class Match(NamedTuple):
@@ -79,7 +79,10 @@ class Sides:
             own_keys = [own for own in self.keys if (own, gold) != (self.ids, named) and _may_pair(own, gold, named)]
             if own_keys and not (gold.name == "" and counts_up(gold)):
                 known = set(map(loose, whole(gold.text)))
-                pairs += [(own, gold) for own in own_keys if _mostly(map(loose, whole(own.sample)), known)]
+                for own in own_keys:
+                    cells = whole(own.sample)
+                    if _mostly(map(loose, cells), known) or _mostly(map(loose, bare(cells)), known):
+                        pairs.append((own, gold))
         return pairs
 
     @cached_property

@@ -1,0 +1,1 @@
+"""Which columns are the predictions: `finding` lists what could be, and `choosing` takes the one that plainly is."""
