@@ -2,7 +2,7 @@
 
 import sys
 
-from stance_eval.cli import main
+from stance_eval.cli.commands import main
 
 if __name__ == "__main__":
     sys.exit(main(["push", *sys.argv[1:]]))

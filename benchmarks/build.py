@@ -12,9 +12,9 @@ import datasets
 from sentence_transformers import SentenceTransformer
 
 import stance_eval
+from dataset_script.corpora.sources import Sources
+from dataset_script.export.manifest import read_manifest
 from dataset_script.files.cache import cache_folder
-from dataset_script.manifest import read_record
-from dataset_script.sources import Sources
 
 from .timing import COMMAND, HEADER, PEERS, agree, alone, beside, in_turns, process
 
@@ -35,7 +35,7 @@ def run(scratch: Path) -> Iterator[list[str]]:
     peer = (sys.executable, PEERS / "build_with_bertopic.py", source)
     turns = [(process(*build, scratch / f"out{n}", env=env), process(*peer)) for n, env in enumerate(envs)]
     (_, ours, our_slowest), (their_fastest, theirs, _) = map(sorted, zip(*turns, strict=True))
-    agree([read_record(scratch / "out0", "waterloo")["rows"]], [int(theirs.result)])
+    agree([read_manifest(scratch / "out0")["waterloo"]["rows"]], [int(theirs.result)])
     yield beside("`build waterloo`, cold embedding cache", "BERTopic", ours, theirs, 15)
     # BERTopic is unseeded by default, and its time varies widely from run to run.
     yield beside("The same, our slowest run of three against its fastest", "BERTopic", our_slowest, their_fastest, 15)

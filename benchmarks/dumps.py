@@ -20,7 +20,7 @@ FORMS = {  # the opening, a record, what stands between two, and the end
 }
 READ = """
 import pathlib, sys
-from dataset_script.tweets import read_tweets
+from dataset_script.corpora.tweets import read_tweets
 print(len(read_tweets([pathlib.Path(sys.argv[1])], set(pathlib.Path(sys.argv[2]).read_text().split()))[0]))
 """
 

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from dataset_script import sources
-from dataset_script.manifest import read_record
-from dataset_script.text import strip
+from dataset_script.corpora import sources
+from dataset_script.export.manifest import read_manifest
+from dataset_script.text.cleaning import strip
 
 from .build import cold_cache
 from .timing import COMMAND, process
@@ -26,8 +26,8 @@ CLIMATE = "climate/final_data_share.csv"
 # Ten times the corpus needs ten times the IDs, and so a table of checksums that accepts them.
 WITH_TABLE = """
 import pathlib, sys
-from dataset_script import sources
-from stance_eval.cli import main
+from dataset_script.corpora import sources
+from stance_eval.cli.commands import main
 sources.TABLE = pathlib.Path(sys.argv[1])
 sys.exit(main(sys.argv[2:]))
 """
@@ -70,7 +70,7 @@ def run(scratch: Path) -> Iterator[list[str]]:
     ids, texts = tenfold["tweetid"].astype(str).tolist(), distinct_texts(len(tenfold))
 
     def twins(out: str) -> str:
-        config = read_record(scratch / out, "climate")["configs"]["climate_fold0"]
+        config = read_manifest(scratch / out)["climate"]["configs"]["climate_fold0"]
         return f"{config['twins_dropped']:,} twins dropped in fold 0"
 
     dump, env = write_dump(scratch / "small.json", ids[: len(corpus)], texts), cold_cache(scratch / "cache1")
@@ -90,7 +90,7 @@ def run(scratch: Path) -> Iterator[list[str]]:
         build.kill()
     saved = cached_count(scratch / "cache2")
     resumed = process(*command, env=env)
-    same = read_record(scratch / "killed", "climate") == read_record(scratch / "small", "climate")
+    same = read_manifest(scratch / "killed")["climate"] == read_manifest(scratch / "small")["climate"]
     yield [f"The same, resumed after a kill at {saved:,} embeddings", str(resumed), f"same bytes: {same}"]
 
     (path := scratch / "sources" / CLIMATE).parent.mkdir(parents=True)

@@ -11,10 +11,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
 import stance_eval
-from dataset_script.embeddings import LENGTH, embed
-from dataset_script.sources import Sources
-from dataset_script.text import strip
-from dataset_script.words import topic_words
+from dataset_script.corpora.sources import Sources
+from dataset_script.text.cleaning import strip
+from dataset_script.text.embeddings import LENGTH, embed
+from dataset_script.topics.words import topic_words
 
 HEADER = ["Corpus", "Model", "Topics", "NPMI", "Diversity", "Stance F1 from topic words"]
 

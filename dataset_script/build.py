@@ -3,55 +3,45 @@
 import dataclasses
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from .advice import keyword
 from .errors import StanceEvalError
-from .folder import commit, draft_of, locked
-from .manifest import CARD, MANIFEST, Manifest, Record, changed_files, dump_manifest, read_manifest
+from .export.folder import commit, draft_of
+from .export.manifest import CARD, MANIFEST, Manifest, Record, dump_manifest, read_manifest
+from .export.stored import Stored
 from .progress import note
 from .recipe import Recipe
 
 
-@dataclass(frozen=True)
-class Build:
-    """What a build did."""
-
-    folder: Path
-    corpora: Manifest  # all that the folder now holds
-    built: list[str]
-    unchanged: list[str]
-    failed: dict[str, str]  # name -> message
-
-
-def build_folder(recipes: Sequence[Recipe], out: str | Path, replace: bool = False) -> Build:
-    """Build each recipe. One that fails is reported and does not stop the others."""
+def build_folder(
+    recipes: Sequence[Recipe], out: str | Path, replace: bool
+) -> tuple[Manifest, list[str], dict[str, str]]:
+    """All that the folder then holds, what was built anew, and why each of the rest failed, if it did."""
     folder = Path(out).expanduser().resolve()
-    unchanged, failed, built = [], {}, {}
+    failed, built = {}, {}
     _manifest_of(folder)  # before a lock file is left beside a folder that is not ours
-    with locked(folder), draft_of(folder) as draft:
+    with draft_of(folder) as draft:
         before = _manifest_of(folder)
         for recipe in recipes:
-            old = before.get(recipe.name)
+            old = Stored(folder, recipe.name, before[recipe.name]) if recipe.name in before else None
             try:
-                if old and not replace and _adds_tweets(recipe, old):
-                    recipe = dataclasses.replace(recipe, earlier=(folder, old))
-                if old and old["fingerprint"] == recipe.fingerprint and not changed_files(folder, old):
-                    unchanged.append(recipe.name)
-                else:
+                if old and not replace and _adds_tweets(recipe, old.record):
+                    recipe = dataclasses.replace(recipe, earlier=old)
+                if not old or old.record["fingerprint"] != recipe.fingerprint or old.changed_files():
                     built[recipe.name] = _build(recipe, draft, before, replace)
             except StanceEvalError as error:
                 failed[recipe.name] = str(error)
                 shutil.rmtree(draft / recipe.name, ignore_errors=True)
         manifest = before | built
         if built or (before and not (folder / CARD).exists()):
-            from .card import dataset_card
+            from .export.card import dataset_card
 
             (draft / MANIFEST).write_bytes(dump_manifest(manifest).encode())
             (draft / CARD).write_bytes(dataset_card(manifest).encode())
             outdated = [path for name in built.keys() & before.keys() for path in before[name]["files"]]
             commit(draft, folder, {MANIFEST, CARD, *outdated})
-    return Build(Path(out), manifest, list(built), unchanged, failed)
+    return manifest, list(built), failed
 
 
 def _adds_tweets(recipe: Recipe, old: Record) -> bool:
@@ -65,9 +55,7 @@ def _manifest_of(folder: Path) -> Manifest:
     if (folder / MANIFEST).exists():
         return read_manifest(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise StanceEvalError(
-            f"{folder} exists and was not made by a build, so it is left alone. Choose another --out."
-        )
+        raise StanceEvalError(f"{folder} exists and was not made by a build, so it is left alone. Choose another.")
     return {}
 
 
@@ -78,13 +66,13 @@ def _build(recipe: Recipe, draft: Path, before: Manifest, replace: bool) -> Reco
     recipe.checksums  # noqa: B018 - a missing file is reported before the slow imports
     note(f"Building {recipe.name}")
     corpus = recipe.read()
-    from .export import export
+    from .export.parquet import export, has_text
 
-    if recipe.name in before and not replace:
-        for what, size in corpus.sizes.items():
-            if size < before[recipe.name][what]:
-                raise StanceEvalError(
-                    f"The folder's {recipe.name} has {before[recipe.name][what]:,} {what}, and the new one only "
-                    f"{size:,}, so the old one was kept. --replace gives up what it has more."
-                )
+    if (old := before.get(recipe.name)) and not replace:
+        sizes = ("rows", old["rows"], len(corpus.rows)), ("texts", old["texts"], has_text(corpus.rows).sum())
+        for what, had, size in (own for own in sizes if own[2] < own[1]):
+            raise StanceEvalError(
+                f"The folder's {recipe.name} has {had:,} {what}, and the new one only {size:,}, so the old one was "
+                f"kept. {keyword.replace(True)} gives up what it has more."
+            )
     return export(corpus, recipe, draft)

@@ -7,17 +7,16 @@ absolute, because that version runs a copy of this file alone.
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import datasets
 
-from dataset_script.batches import batches, column_names
-from dataset_script.corpora import BUILT_IN
-from dataset_script.errors import StanceEvalError
+from dataset_script.advice import listed
+from dataset_script.corpora import CORPORA, SHOWN_FIRST
+from dataset_script.corpora.sources import Sources
+from dataset_script.export.batches import batches, column_names
+from dataset_script.export.schema import schema
 from dataset_script.recipe import OwnCorpus, Recipe
-from dataset_script.schema import schema
-from dataset_script.sources import Sources
-from dataset_script.splits import Config, make_configs
+from dataset_script.splits.configs import Config, make_configs
 from metric_script import __version__
 
 
@@ -33,28 +32,24 @@ class StanceEval(datasets.ArrowBasedBuilder):
         tweets: str | Path | Sequence[str | Path] = (),
         own: OwnCorpus | None = None,
         encoding: str | None = None,
-        **kwargs: Any,
+        **kwargs: object,
     ) -> None:
-        self.wanted = config_name or "semeval"
+        self.wanted = config_name or SHOWN_FIRST
         stem = re.sub(r"_fold\d+$", "", self.wanted)
         corpus, protocol = stem.removesuffix("_paper"), "paper" if stem.endswith("_paper") else "strict"
-        if own is None and corpus not in BUILT_IN:
-            raise StanceEvalError(
-                f"Unknown config {self.wanted!r}. Choose semeval, mpchi, or one of climate, waterloo and sample with "
-                "_fold0 to _fold4."
-            )
-        dumps = tuple(map(Path, [tweets] if isinstance(tweets, str | Path) else tweets))
-        self.recipe = Recipe(corpus, Sources.at(sources), protocol, dumps, own, encoding)
+        spec = own.spec(corpus) if own else CORPORA.get(corpus)
+        dumps = list(map(Path, listed(tweets)))
+        self.recipe = Recipe(spec, Sources.at(sources), protocol, own, dumps, encoding)
         # The cache is keyed by the config; the description is the one field of it that is free to hold a fingerprint.
         super().__init__(config_name=self.wanted, description=self.recipe.fingerprint, **kwargs)
 
     def _info(self) -> datasets.DatasetInfo:
         return datasets.DatasetInfo(description="Stance and sentiment in tweets, with leak-free splits and topics.")
 
-    def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
-        (config,) = make_configs(self.recipe.read(), self.recipe, only=self.wanted)
+    def _split_generators(self, dl_manager: object) -> list[datasets.SplitGenerator]:
+        (config,) = make_configs(self.recipe.read().rows, self.recipe, only=self.wanted)
         self.info.features = datasets.Features.from_arrow_schema(schema(column_names(config)))
         return [datasets.SplitGenerator(split, {"config": config, "split": split}) for split in config.splits]
 
-    def _generate_tables(self, config: Config, split: str) -> Iterator[tuple[int, Any]]:
+    def _generate_tables(self, config: Config, split: str) -> Iterator[tuple[int, object]]:
         yield from enumerate(batches(config, split))

@@ -6,18 +6,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import metric_script
+from metric_script.labels import STANCE, encode
 
-from .corpora import BUILT_IN
+from .advice import keyword, listed
+from .corpora import CORPORA
+from .corpora.sources import Sources
+from .corpora.spec import NO_SENTIMENT, OWN, Corpus, Files, Spec
 from .errors import StanceEvalError
-from .files.cache import digest, file_digest, versions
-from .manifest import Record, stored_texts
-from .sources import Sources
+from .export.stored import Stored
+from .files.cache import code_digest, digest, file_digest, versions
 
-if TYPE_CHECKING:
-    from .corpus import Corpus
+Said = Mapping[Any, str]  # from a value to the name of its class, or to "skip"
 
 PROTOCOLS = ("strict", "paper")
 # Another version of any of these, or of Python, can change the bytes.
@@ -28,84 +30,107 @@ PAPER_LIBRARIES = ["bertopic", "hdbscan", "llvmlite", "numba", "pynndescent", "u
 
 @dataclass(frozen=True)
 class OwnCorpus:
-    data: Any  # a path, or a table in memory
+    data: object  # a path, or a table in memory
     columns: Mapping[str, str] = field(default_factory=dict)  # role -> column name; "" for none
-    labels: Mapping[Any, str] = field(default_factory=dict)  # value -> class name, or "skip"
-    sentiment_labels: Mapping[Any, str] = field(default_factory=dict)
+    labels: Said | None = None
+    sentiment_labels: Said | None = None
     target: str | None = None  # of all rows
     sheets: Sequence[str] = ()
+    encoding: str | None = None
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "OwnCorpus | None":
+        """From the keywords of `build` or `load_dataset`."""
+        columns = {
+            name.removesuffix("_column"): own
+            for name, own in given.items()
+            if name.endswith("_column") and own is not None
+        }
+        how = given["labels"], given["sentiment_labels"], given["target"], listed(given["sheets"])
+        if given["file"] is None and (columns or any(how)):
+            raise StanceEvalError(f"Column and label options describe your own corpus, so they need {keyword.file}.")
+        if given["target"] and given["target_column"]:
+            raise StanceEvalError(f"Give either {keyword.target} or {keyword.target_column}.")
+        return None if given["file"] is None else cls(given["file"], columns, *how, given["encoding"])
 
     @property
     def path(self) -> Path | None:
         return Path(self.data).expanduser() if isinstance(self.data, str | Path) else None
 
+    def spec(self, name: str) -> Spec:
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", name):
+            raise StanceEvalError(f"The name {name!r} must be a letter and up to 39 letters, digits, _ or -.")
+        if re.fullmatch(rf"{'|'.join(CORPORA.built_in)}|default|.*_paper|.*_fold\d+", name.lower()):
+            raise StanceEvalError(f"The name {name!r} is reserved for the built-in corpora; choose another.")
+        return replace(OWN, name=name, read=lambda files: import_module(".corpora.own", __package__).read(self))
+
 
 @dataclass(frozen=True)
 class Recipe:
-    corpus: str
+    spec: Spec
     sources: Sources
     protocol: str = "strict"
-    tweets: tuple[Path, ...] = ()
     own: OwnCorpus | None = None
-    encoding: str | None = None
-    earlier: tuple[Path, Record] | None = None  # a built folder and its record, to whose texts `tweets` add
+    tweets: Sequence[Path] = ()
+    encoding: str | None = None  # of the tweets
+    earlier: Stored | None = None  # to whose texts the tweets add
 
     def __post_init__(self) -> None:
         if self.protocol not in PROTOCOLS:
             raise StanceEvalError(f"Unknown protocol {self.protocol!r}; choose from {', '.join(PROTOCOLS)}.")
-        if self.tweets and self.corpus != "climate":
-            raise StanceEvalError(f"--tweets supplies the text of climate, not of {self.corpus}.")
-        if self.own is None:
-            if self.corpus not in BUILT_IN:
-                raise StanceEvalError(
-                    f"Unknown corpus {self.corpus!r}; choose from {', '.join(BUILT_IN)}, or pass --file and --name."
-                )
-        elif not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", self.corpus):
-            raise StanceEvalError(f"The name {self.corpus!r} must be a letter and up to 39 letters, digits, _ or -.")
-        elif re.fullmatch(rf"{'|'.join(BUILT_IN)}|default|.*_paper|.*_fold\d+", self.corpus.lower()):
-            raise StanceEvalError(f"The name {self.corpus!r} is reserved for the built-in corpora; choose another.")
+        if self.tweets and not self.spec.is_ids_only:
+            raise StanceEvalError(f"{keyword.tweets} is for a corpus of tweet IDs, and {self.spec.name} has its text.")
 
     @property
     def name(self) -> str:
         """The built corpus's name, which differs by protocol so that both can share a folder."""
-        return self.corpus if self.protocol == "strict" else f"{self.corpus}_{self.protocol}"
+        return self.spec.name if self.protocol == "strict" else f"{self.spec.name}_{self.protocol}"
 
     @cached_property
-    def files(self) -> dict[str, Path]:
-        return {} if self.own else self.sources.files(self.corpus)
+    def files(self) -> Files:
+        return {} if self.own else self.sources.files(self.spec.name, self.spec.sources)
 
     @cached_property
     def checksums(self) -> list[tuple[str, str]]:
-        """The name and SHA-256 of every file that is read."""
+        """The name and SHA-256 of every file that is read, or was for the earlier texts."""
         supplied = [self.own.path] if self.own and self.own.path else self.tweets
         paths = [*self.files.items(), *((path.name, path) for path in supplied)]
+        earlier = {(name, checksum) for name, checksum in self.earlier.record["sources"]} if self.earlier else set()
         try:
-            given = {(name, file_digest(path)) for name, path in paths}
+            return sorted(earlier | {(name, file_digest(path)) for name, path in paths})
         except OSError as error:
             raise StanceEvalError(f"Cannot read {error.filename}: {error.strerror}.") from error
-        return sorted(
-            given | {(name, checksum) for name, checksum in (self.earlier[1]["sources"] if self.earlier else ())}
-        )
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the code, a library, the data or an option does."""
-        code = [path for kind in ("py", "tsv", "jinja") for path in sorted(Path(__file__).parent.rglob(f"*.{kind}"))]
-        code += sorted(Path(metric_script.__path__[0]).glob("*.py"))
-        own: object = None
-        if self.own and self.own.path:
-            own = repr(replace(self.own, data=None))
-        elif self.own:  # data in memory has no checksum, so what is read from it stands in
+        own: object = self.own and repr(replace(self.own, data=None))
+        if not self.checksums:  # data that is in no listed file has none, so what is read from it stands in
             own = (corpus := self.read()).rows.to_dict("list"), corpus.account, corpus.dropped
         libraries = versions(LIBRARIES + (PAPER_LIBRARIES if self.protocol == "paper" else []))
-        return digest(self.name, self.checksums, self.encoding, own, list(map(file_digest, code)), libraries)
+        code = code_digest(self.spec.read, Path(__file__).parent, Path(metric_script.__path__[0]))
+        return digest(self.name, self.spec.stored(), self.checksums, self.encoding, own, code, libraries)
 
-    def read(self) -> "Corpus":
-        reader = import_module(f"{__package__}.corpora.{'own' if self.own else self.corpus}")
-        if self.own:
-            return reader.read(self.own, self.encoding)
-        if self.tweets:
-            return reader.read(
-                self.files, self.tweets, self.encoding, stored_texts(*self.earlier) if self.earlier else {}
+    def read(self) -> Corpus:
+        corpus = self.spec.read(self.files)
+        rows = corpus.rows.reset_index(drop=True)
+        if lacking := {"id", "target", "stance"} - {*rows}:
+            raise StanceEvalError(f"The rows of {self.spec.name} lack the column {min(lacking)}.")
+        rows = rows.assign(
+            id=rows["id"].astype(str), stance=encode(rows["stance"], STANCE, f"{self.spec.name}'s stance")
+        )
+        if not rows["id"].is_unique:
+            raise StanceEvalError(
+                f"The rows of {self.spec.name} repeat the ID {rows['id'][rows['id'].duplicated()].iloc[0]}."
             )
-        return reader.read(self.files)
+        rows = rows if "sentiment" in rows else rows.assign(sentiment=NO_SENTIMENT)
+        if not self.tweets:
+            return replace(corpus, rows=rows)
+        from .corpora.tweets import read_tweets
+
+        if self.earlier:
+            self.earlier.check(f"So its texts cannot be kept: pass all the tweets again, or {keyword.replace(True)}.")
+        had = self.earlier.texts() if self.earlier else {}
+        texts, counted = read_tweets(self.tweets, set(rows["id"].tolist()), self.encoding, had)
+        account = corpus.account and replace(corpus.account, notes=["texts are matched by tweet ID"])
+        return replace(corpus, rows=rows.assign(text=rows["id"].map(texts)), account=account, counted=counted)

@@ -9,7 +9,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 import stance_eval
-from stance_eval.cli import main
+from stance_eval.cli.commands import main
 
 NO_ATTENTION = ["--no-feature-attention", "--no-shared-attention"]
 VARIANTS = {

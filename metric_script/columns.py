@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-Column = Any  # anything that `unwrap` accepts
+Values = Any  # anything that `unwrap` accepts
 
 
-def unwrap(values: Column, name: str) -> Column:
+def unwrap(values: Values, name: str) -> Values:
     """Return a list, a NumPy array, or an Arrow or pandas column of non-numbers, without copying where possible."""
     if type(values) is list:
         return values
@@ -38,7 +38,7 @@ def unwrap(values: Column, name: str) -> Column:
     return list(values)
 
 
-def _first_output(outputs: tuple[Any, ...], name: str) -> Column:
+def _first_output(outputs: tuple[Any, ...], name: str) -> Values:
     """The logits, which Trainer puts before whatever else a model returns."""
     if any(getattr(other, "shape", None) == outputs[0].shape for other in outputs[1:]):
         raise ValueError(
@@ -48,16 +48,19 @@ def _first_output(outputs: tuple[Any, ...], name: str) -> Column:
     return outputs[0]
 
 
-def _unwrap_dataset_column(column: Column, name: str) -> Column:
+def _unwrap_dataset_column(column: Values, name: str) -> Values:
     """Go to the Arrow data: a `datasets.Column` iterates one Python dict at a time."""
-    dataset = column.source
-    if getattr(dataset, "_format_type", "custom") == "custom":  # nested, streamed or transformed
+    if not is_stored(column):
         return list(column)
-    values = dataset.data.column(column.column_name)
-    return _unwrap_arrow(values if dataset._indices is None else values.take(dataset._indices.column(0)), name)
+    return _unwrap_arrow(column.source.with_format("arrow")[column.column_name], name)
 
 
-def _unwrap_arrow(values: Column, name: str) -> Column:
+def is_stored(column: Values) -> bool:
+    """Whether a dataset's column is not nested, streamed or transformed."""
+    return hasattr(column.source, "num_rows") and column.source.format["type"] != "custom"
+
+
+def _unwrap_arrow(values: Values, name: str) -> Values:
     kind = str(values.type)
     if kind.endswith("string"):
         return values
@@ -66,7 +69,7 @@ def _unwrap_arrow(values: Column, name: str) -> Column:
     return values.to_pylist()
 
 
-def factorize(values: Column) -> tuple[np.ndarray, list[Any]]:
+def factorize(values: Values) -> tuple[np.ndarray, list[Any]]:
     """Number an unwrapped column's values, so that `distinct[codes[i]]` is row i. A distinct value may be unused."""
     if isinstance(values, list):
         number = {value: code for code, value in enumerate(dict.fromkeys(values))}
@@ -96,7 +99,7 @@ def scalar(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def read_names(values: Column, name: str) -> tuple[np.ndarray, list[Any]]:
+def read_names(values: Values, name: str) -> tuple[np.ndarray, list[Any]]:
     """Factorize an unwrapped column of fold, target or group names, and refuse a missing one."""
     if isinstance(values, list) and not set(map(type, values)) <= {str, int}:
         values = [scalar(value) for value in values]  # tensors hash by identity

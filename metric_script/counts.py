@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .answers import Parser, answer_reader
-from .columns import Column, read_names, scalar, unwrap
+from .columns import Values, read_names, scalar, unwrap
 from .labels import FAVOR, INVALID, NEUTRAL, SENTIMENT, STANCE, encode
 
 WIDTH = 4  # a row of a table: three predicted classes, then INVALID
@@ -15,7 +15,7 @@ CELLS = 3 * WIDTH
 MAX_FOLDS = 2_000
 
 Slice = tuple[Any, Any]  # a fold and a target; None where not given
-Tables = dict[Slice, np.ndarray]
+Tallies = dict[Slice, np.ndarray]
 WHOLE: Slice = (None, None)
 
 
@@ -32,9 +32,9 @@ class Rows(NamedTuple):
 
 
 def read_rows(
-    predictions: Column,
-    references: Column,
-    optional: dict[str, Column],
+    predictions: Values,
+    references: Values,
+    optional: dict[str, Values],
     two_class: bool,
     lenient: bool,
     parser: Parser | None = None,
@@ -66,12 +66,12 @@ def read_rows(
     return Rows(cells, slices, slice_of, columns.get("groups"), tuple(sorted(columns)), lenient, has_zeros)
 
 
-def _is_number(predictions: Column, row: int, parser: Parser | None) -> bool:
+def _is_number(predictions: Values, row: int, parser: Parser | None) -> bool:
     said = scalar(next(islice(unwrap(predictions, "predictions"), row, None)))
     return str(parser(said) if parser and isinstance(said, str) else said).strip()[:1].isdigit()
 
 
-def _read_optional(name: str, values: Column, rows: int, lenient: bool) -> Any:
+def _read_optional(name: str, values: Values, rows: int, lenient: bool) -> Any:
     column: Any
     if name == "sentiment_predictions":
         read = answer_reader(SENTIMENT) if lenient else None
@@ -115,7 +115,7 @@ def _cells(gold: np.ndarray, guess: np.ndarray) -> np.ndarray:
     return gold * WIDTH + guess
 
 
-def _tally(cells: np.ndarray, rows: Rows) -> Tables:
+def _tally(cells: np.ndarray, rows: Rows) -> Tallies:
     if rows.slice_of is not None:
         tables = np.bincount(rows.slice_of * CELLS + cells, minlength=len(rows.slices) * CELLS).reshape(-1, CELLS)
         return {rows.slices[index]: tables[index] for index in np.flatnonzero(tables.any(axis=1)).tolist()}
@@ -128,7 +128,7 @@ class Counts:
     """All that has been added. Its size does not grow with the rows, unless they come with groups."""
 
     def __init__(self) -> None:
-        self.tables: dict[str, Tables] = {}
+        self.tables: dict[str, Tallies] = {}
         self.grouped: list[Rows] = []
         self.given: tuple[str, ...] = ()
         self.lenient = False
@@ -170,7 +170,7 @@ class Counts:
                 "in favor. Pass the logits themselves, or add 1 to their argmax. If 0 does mean neutral, pass names."
             )
 
-    def _absorb(self, tasks: dict[str, Tables], given: tuple[str, ...], lenient: bool) -> None:
+    def _absorb(self, tasks: dict[str, Tallies], given: tuple[str, ...], lenient: bool) -> None:
         if not self.tables:
             self.tables, self.given, self.lenient = tasks, given, lenient
             return

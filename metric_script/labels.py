@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .columns import Column, factorize, scalar, unwrap
+from .columns import Values, factorize, scalar, unwrap
 
 NEUTRAL, AGAINST, FAVOR = 0, 1, 2
 INVALID = 3  # a prediction that names no class
@@ -74,7 +74,7 @@ _UNSIGNED = {np.dtype(f"i{size}"): np.dtype(f"u{size}") for size in (1, 2, 4, 8)
 
 
 def encode(
-    values: Column,
+    values: Values,
     labels: Labels,
     name: str,
     *,
@@ -117,7 +117,7 @@ def _refusal(value: Any, place: str, labels: Labels, is_prediction: bool) -> Val
     return ValueError(message)
 
 
-def _from_list(values: list[Any], name: str) -> Column:
+def _from_list(values: list[Any], name: str) -> Values:
     """An array for a list of small integers or of logits; otherwise a list of values that hash by what they mean."""
     kinds = set(map(type, values))
     if kinds == {int}:
@@ -159,7 +159,7 @@ def _from_logits(scores: np.ndarray, name: str, widths: tuple[int, ...]) -> np.n
     return scores.argmax(axis=1) + (3 - scores.shape[1])  # two logits leave out class 0
 
 
-def _from_frame(frame: Column, header: list[Any], labels: Labels, name: str, widths: tuple[int, ...]) -> np.ndarray:
+def _from_frame(frame: Values, header: list[Any], labels: Labels, name: str, widths: tuple[int, ...]) -> np.ndarray:
     """Scores with a column for each class, in the order that the columns' names give."""
     named = [labels.split_name(str(column))[1] for column in header]
     classes = [labels.read_word(word) for word in named]
@@ -175,7 +175,7 @@ def _from_frame(frame: Column, header: list[Any], labels: Labels, name: str, wid
     return _from_logits(np.asarray(frame).astype(float)[:, order], name, widths)
 
 
-def _check_class_order(values: Column, labels: Labels, name: str) -> None:
+def _check_class_order(values: Values, labels: Labels, name: str) -> None:
     """Refuse a dataset's ClassLabel column whose own names show that its integers mean something else."""
     names = getattr(getattr(values, "features", None), "names", None)
     if isinstance(names, list) and any(labels.read(word) not in (code, INVALID) for code, word in enumerate(names)):

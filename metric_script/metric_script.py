@@ -9,7 +9,7 @@ import evaluate
 
 # evaluate.load copies only the siblings that are named here, each in this form.
 from .answers import Parser, read_answer
-from .columns import Column, scalar, unwrap
+from .columns import Values, scalar, unwrap
 from .counts import Counts, Rows, read_rows
 from .gather import Seat, job_folder
 from .jackknife import Jackknife
@@ -111,11 +111,11 @@ class StanceF1(evaluate.Metric):
     def add_batch(
         self,
         *,
-        predictions: Column = None,
-        references: Column = None,
+        predictions: Values = None,
+        references: Values = None,
         invalid: str | None = None,
         parser: Parser | None = None,
-        **optional: Column,
+        **optional: Values,
     ) -> None:
         """Add a batch. One that is refused adds nothing."""
         if optional:
@@ -127,15 +127,15 @@ class StanceF1(evaluate.Metric):
     def compute(
         self,
         *,
-        predictions: Column = None,
-        references: Column = None,
+        predictions: Values = None,
+        references: Values = None,
         invalid: str | None = None,
         parser: Parser | None = None,
         average: str = "macro",
         confidence: float | None = None,
         resamples: int = RESAMPLES,
         seed: int | None = None,
-        **optional: Column,
+        **optional: Values,
     ) -> dict[str, float] | None:
         """Score these rows and all that were added, then start afresh. Processes other than 0 get None."""
         _check_average(average)
@@ -162,13 +162,13 @@ class StanceF1(evaluate.Metric):
 
     def compare(
         self,
-        first: Column,
-        second: Column,
+        first: Values,
+        second: Values,
         *,
-        references: Column,
-        folds: Column = None,
-        targets: Column = None,
-        groups: Column = None,
+        references: Values,
+        folds: Values = None,
+        targets: Values = None,
+        groups: Values = None,
         invalid: str | None = None,
         parser: Parser | None = None,
         confidence: float = 0.95,
@@ -191,7 +191,7 @@ class StanceF1(evaluate.Metric):
             counts.check_shifted()
         return paired_tests(one, other, self._two_class, confidence, resamples, seed)
 
-    def read_answers(self, answers: Column, parser: Parser | None = None) -> list[dict[str, Any]]:
+    def read_answers(self, answers: Values, parser: Parser | None = None) -> list[dict[str, Any]]:
         """How each free-text answer is read: its `stance`, or None, and the `rule` that decided."""
         names = {INVALID: None} | dict(enumerate(STANCE.names))
         values = list(map(scalar, unwrap(answers, "answers")))
@@ -213,9 +213,9 @@ class StanceF1(evaluate.Metric):
 
     def _read(
         self,
-        predictions: Column,
-        references: Column,
-        optional: dict[str, Column],
+        predictions: Values,
+        references: Values,
+        optional: dict[str, Values],
         invalid: str | None,
         parser: Parser | None,
     ) -> Rows:
@@ -244,7 +244,7 @@ class StanceF1(evaluate.Metric):
         return counts
 
 
-def _given(inputs: dict[str, Column]) -> dict[str, Column]:
+def _given(inputs: dict[str, Values]) -> dict[str, Values]:
     return {name: values for name, values in inputs.items() if values is not None}
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .columns import factorize
-from .counts import WHOLE, Counts, Slice, Tables
+from .counts import WHOLE, Counts, Slice, Tallies
 
 Scores = dict[str, Any]
 Scorer = Callable[[Any], Scores]
@@ -73,7 +73,7 @@ class Grid:
     def __len__(self) -> int:
         return len(self.slices)
 
-    def stack(self, tables: Tables) -> np.ndarray:
+    def stack(self, tables: Tallies) -> np.ndarray:
         return np.array([tables[key] for key in self.slices]).T
 
     def has_targets(self, score: Scorer) -> bool:
@@ -134,6 +134,7 @@ def summarize(results: Sequence[Mapping[str, float]]) -> dict[str, float]:
     if isinstance(results, Mapping) or len(results) < 2:
         raise ValueError("summarize needs a list of at least two results, one per fold.")
     # The mean of five intervals is not an interval for the mean.
+    results = [getattr(result, "scores", result) for result in results]  # stance_eval's reports
     derived = ("_std", "_low", "_high", "_rare")
     kept = [{key: value for key, value in result.items() if not key.endswith(derived)} for result in results]
     shared = [{key for key in result if "/" not in key} for result in kept]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .counts import CELLS, WIDTH, Counts, Rows, Tables
+from .counts import CELLS, WIDTH, Counts, Rows, Tallies
 from .jackknife import Jackknife, contrast
 from .labels import AGAINST, FAVOR, NEUTRAL
 from .resampling import MAX_STRATA, SEED, Units, bootstrap, from_counts, from_groups, swaps
@@ -132,7 +132,7 @@ def _percentiles(draws: np.ndarray, confidence: float) -> tuple[list[float], lis
     return low.tolist(), high.tolist()
 
 
-def _rare_keys(keys: list[str], tables: Tables, two_class: bool) -> set[str]:
+def _rare_keys(keys: list[str], tables: Tallies, two_class: bool) -> set[str]:
     by_target: dict[str, Any] = {}
     for (_, target), table in tables.items():
         by_target[str(target)] = by_target.get(str(target), 0) + table.reshape(3, WIDTH).sum(axis=1)

@@ -2,45 +2,54 @@
 
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import metric_script
 from dataset_script.errors import StanceEvalError
 from metric_script import __version__
 
-if TYPE_CHECKING:
-    from .baselines.run import baseline
-    from .building import build, fetch, load_dataset, missing_ids
-    from .evaluation.compare import compare
-    from .evaluation.score import score
-    from .publishing.push import push
+from .results import Result
 
-__all__ = [
-    "METRIC",
-    "StanceEvalError",
-    "__version__",
-    "baseline",
-    "build",
-    "compare",
-    "fetch",
-    "load_dataset",
-    "missing_ids",
-    "push",
-    "score",
-]
+if TYPE_CHECKING:  # for editors; at run time each is imported when it is first used
+    from dataset_script.corpora.spec import Corpus as Corpus
+    from dataset_script.corpora.spec import Spec as Spec
+    from metric_script.scores import summarize as summarize
+
+    from .building import build as build
+    from .building import fetch as fetch
+    from .building import load_dataset as load_dataset
+    from .building import missing_ids as missing_ids
+    from .evaluation.compare import compare as compare
+    from .evaluation.score import score as score
+    from .extending import register as register
+    from .publishing.push import push as push
+    from .systems.running import baseline as baseline
+    from .systems.system import Prediction as Prediction
+    from .systems.system import System as System
 
 METRIC = str(Path(metric_script.__file__).parent)  # for evaluate.load, which takes no Path
 
 _HOMES = {
-    "baseline": "baselines.run",
-    "compare": "evaluation.compare",
-    "push": "publishing.push",
-    "score": "evaluation.score",
+    "dataset_script.corpora.spec": ("Corpus", "Spec"),
+    "metric_script.scores": ("summarize",),
+    ".building": ("build", "fetch", "load_dataset", "missing_ids"),
+    ".evaluation.compare": ("compare",),
+    ".evaluation.score": ("score",),
+    ".extending": ("register",),
+    ".publishing.push": ("push",),
+    ".systems.running": ("baseline",),
+    ".systems.system": ("Prediction", "System"),
 }
+__all__ = ["METRIC", "StanceEvalError", "__version__", *(name for names in _HOMES.values() for name in names)]
+
+Result.renderer = lambda result, form: import_module(".reports", __name__).show(result, form)
 
 
-def __getattr__(name: str) -> Any:
-    """Import a function when it is first used, so that importing the package costs nothing."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES.get(name, 'building')}", __name__), name)
+def __getattr__(name: str) -> object:
+    for home in (home for home, names in _HOMES.items() if name in names):
+        return getattr(import_module(home, __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

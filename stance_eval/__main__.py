@@ -1,5 +1,5 @@
 """`python -m stance_eval`."""
 
-from .cli import main
+from .cli.commands import main
 
 raise SystemExit(main())

@@ -1,22 +1,53 @@
 """Build, fetch and load the dataset."""
 
-import random
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Literal
 
-from dataset_script.build import Build, build_folder
-from dataset_script.corpora import REAL
+from dataset_script.advice import keyword, listed
+from dataset_script.build import build_folder
+from dataset_script.corpora import CORPORA, DEFAULT, SHOWN_FIRST
+from dataset_script.corpora.sources import Sources
 from dataset_script.errors import StanceEvalError
-from dataset_script.manifest import MISSING_IDS, read_record
-from dataset_script.recipe import OwnCorpus, Recipe
-from dataset_script.sources import Sources
+from dataset_script.export.manifest import Manifest, read_manifest
+from dataset_script.export.stored import Stored
+from dataset_script.recipe import OwnCorpus, Recipe, Said
 
-from .keywords import listed
+from .results import Result
+
+if TYPE_CHECKING:
+    import datasets
 
 Paths = str | Path | Sequence[str | Path]
-FETCHABLE = (*REAL, "lexicons", "model")
+
+
+@dataclass(frozen=True, repr=False)
+class Build(Result):
+    folder: Path
+    corpora: Manifest  # all that the folder now holds
+    built: list[str]
+    unchanged: list[str]
+    failed: dict[str, str]  # name -> message
+
+    def __repr__(self) -> str:
+        return f"<Build of {self.folder}: {', '.join(self.corpora)}>"
+
+    def records(self) -> list[dict[str, object]]:
+        configs = ((name, *config) for name, record in self.corpora.items() for config in record["configs"].items())
+        return [
+            {
+                "corpus": name,
+                "config": config,
+                "split": split,
+                "rows": own["rows"],
+                "copies": own["copies"],
+                **own["classes"],
+            }
+            for name, config, record in configs
+            for split, own in record["splits"].items()
+        ]
 
 
 class BuildError(StanceEvalError):
@@ -33,76 +64,70 @@ def build(
     out: str | Path,
     sources: str | Path | None = None,
     tweets: Paths = (),
-    protocol: str = "strict",
+    protocol: Literal["strict", "paper"] = "strict",
     replace: bool = False,
-    file: Any = None,
     name: str | None = None,
-    encoding: str | None = None,
-    **reading: Any,
-) -> Build:
-    """Build corpora (by default the four real ones) into the folder `out`, or else `file` as the corpus `name`.
-
-    `file` is a path, a DataFrame or a Dataset. It is read with `labels`, `sentiment_labels`, `target`, `sheets`, and
-    `text_column`, `stance_column`, `id_column`, `target_column`, `sentiment_column` and `split_column`.
-    """
-    own, dumps = _own_corpus(file, **reading), tuple(map(Path, listed(tweets)))
-    if own and (corpora or dumps):
-        raise StanceEvalError("--file is built on its own; leave out other corpora and --tweets.")
-    if bool(own) != bool(name):
-        raise StanceEvalError("--file and --name go together: the file to read, and the name to give its corpus.")
-    names = [name] if name else listed(corpora) or (["climate"] if dumps else list(REAL))
-    found = Sources.at(sources)
-    recipes = [
-        Recipe(corpus, found, protocol, dumps if corpus == "climate" or "climate" not in names else (), own, encoding)
-        for corpus in dict.fromkeys(names)
-    ]
-    result = build_folder(recipes, out, replace)
-    if result.failed:
-        raise BuildError(result)
-    return result
-
-
-def _own_corpus(
-    file: Any,
-    labels: Mapping[Any, str] | None = None,
-    sentiment_labels: Mapping[Any, str] | None = None,
+    file: object = None,
     text_column: str | None = None,
     stance_column: str | None = None,
     id_column: str | None = None,
     target_column: str | None = None,
     sentiment_column: str | None = None,
     split_column: str | None = None,
+    labels: Said | None = None,
+    sentiment_labels: Said | None = None,
     target: str | None = None,
     sheets: str | Sequence[str] = (),
-) -> OwnCorpus | None:
-    roles = {"text": text_column, "stance": stance_column, "id": id_column, "target": target_column}
-    roles |= {"sentiment": sentiment_column, "split": split_column}
-    columns = {role: column for role, column in roles.items() if column is not None}
-    if file is None:
-        if columns or labels or sentiment_labels or target or sheets:
-            raise StanceEvalError("Column and label options describe your own corpus, so they need --file.")
-        return None
-    if target and target_column:
-        raise StanceEvalError("Give either --target or --target-column.")
-    return OwnCorpus(file, columns, labels or {}, sentiment_labels or {}, target, listed(sheets))
+    encoding: str | None = None,
+) -> Build:
+    """Build corpora (by default the four real ones) into the folder `out`, or else `file` as the corpus `name`.
+
+    `file` is a path or a table in memory. The keywords after it say how to read it.
+    """
+    own, dumps, found = OwnCorpus.of(locals()), list(map(Path, listed(tweets))), Sources.at(sources)
+    if own and (corpora or dumps):
+        raise StanceEvalError(f"{keyword.file} is built on its own; leave out other corpora and {keyword.tweets}.")
+    if bool(own) != bool(name):
+        raise StanceEvalError(f"{keyword.file} and {keyword.name} go together: the file, and what to call its corpus.")
+    specs = [own.spec(name)] if own and name else list(map(CORPORA.get, dict.fromkeys(listed(corpora) or DEFAULT)))
+    hydrated = [spec for spec in specs if spec.is_ids_only] or specs
+    recipes = [
+        Recipe(spec, found, protocol, own, dumps if spec in hydrated else (), encoding)
+        for spec in (hydrated if dumps and not corpora else specs)
+    ]
+    manifest, built, failed = build_folder(recipes, out, replace)
+    unchanged = [recipe.name for recipe in recipes if recipe.name not in (*built, *failed)]
+    result = Build(Path(out), manifest, built, unchanged, failed)
+    if failed:
+        raise BuildError(result)
+    return result
 
 
 def load_dataset(
-    config: str = "semeval",
+    config: str = SHOWN_FIRST,
     split: str | None = None,
     *,
     sources: str | Path | None = None,
     tweets: Paths = (),
-    file: Any = None,
-    encoding: str | None = None,
     streaming: bool = False,
     cache_dir: str | Path | None = None,
-    **reading: Any,
-) -> Any:
-    """Run the loading script for one config, with no built folder. `file` and its options are as for `build`."""
+    file: object = None,
+    text_column: str | None = None,
+    stance_column: str | None = None,
+    id_column: str | None = None,
+    target_column: str | None = None,
+    sentiment_column: str | None = None,
+    split_column: str | None = None,
+    labels: Said | None = None,
+    sentiment_labels: Said | None = None,
+    target: str | None = None,
+    sheets: str | Sequence[str] = (),
+    encoding: str | None = None,
+) -> "datasets.DatasetDict | datasets.Dataset":
+    """Run the loading script for one config, with no built folder. `file` and what follows are as for `build`."""
+    own = OwnCorpus.of(locals())
     from dataset_script.dataset_script import StanceEval
 
-    own = _own_corpus(file, **reading)
     builder = StanceEval(config, sources, tweets, own, encoding, cache_dir=cache_dir and str(cache_dir))
     if streaming:
         return builder.as_streaming_dataset(split)
@@ -111,14 +136,13 @@ def load_dataset(
 
 
 def fetch(names: str | Sequence[str] = (), *, out: str | Path) -> list[Path]:
-    """Download corpora, the lexicons and the embedding model (by default all) into a folder for `sources`."""
-    names = listed(names) or FETCHABLE
-    if unknown := [name for name in names if name not in FETCHABLE]:
-        raise StanceEvalError(f"Cannot fetch {unknown[0]!r}; choose from {', '.join(FETCHABLE)}.")
-    sources, files, failures = Sources(Path(out), download=True), [], []
-    for name in names:
+    """Download corpora, "lexicons" and the embedding "model" (by default all) into a folder for `sources`."""
+    names, sources = listed(names) or [*DEFAULT, "lexicons", "model"], Sources(Path(out), download=True)
+    tables = {name: None if name in ("lexicons", "model") else CORPORA.get(name).sources for name in names}
+    files, failures = [], []
+    for name, table in tables.items():
         try:
-            files += _fetch_model(sources.folder) if name == "model" else list(sources.files(name).values())
+            files += _fetch_model(sources.folder) if name == "model" else list(sources.files(name, table).values())
         except StanceEvalError as error:
             failures.append(str(error))
     if failures:
@@ -127,7 +151,7 @@ def fetch(names: str | Sequence[str] = (), *, out: str | Path) -> list[Path]:
 
 
 def _fetch_model(folder: Path) -> list[Path]:
-    from dataset_script.embeddings import model_files
+    from dataset_script.text.embeddings import model_files
 
     copies = []
     for name, path in model_files(folder).items():
@@ -138,10 +162,9 @@ def _fetch_model(folder: Path) -> list[Path]:
     return copies
 
 
-def missing_ids(dataset: str | Path, corpus: str = "climate") -> list[str]:
-    """The IDs of a built corpus whose text has not been supplied. Any first so many are a fair sample of them."""
-    record, path = read_record(dataset, corpus), f"{corpus}/{MISSING_IDS}"
-    ids = Path(dataset, path).read_text().split() if path in record["files"] else []
-    if not record.get("missing_is_stratified"):  # 0.1.0 kept the source's order, and not these tweets' labels
-        random.Random(0).shuffle(ids)
-    return ids
+def missing_ids(dataset: str | Path, corpus: str | None = None) -> list[str]:
+    """The IDs whose text has not been supplied. Any first so many are a fair sample of them."""
+    of_ids = [name for name, record in read_manifest(dataset).items() if record["about"]["is_ids_only"]]
+    if not corpus and not of_ids:
+        raise StanceEvalError(f"{dataset} holds no corpus of tweet IDs.")
+    return Stored.open(dataset, corpus or of_ids[0]).missing_ids()

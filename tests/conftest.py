@@ -27,11 +27,27 @@ os.environ |= {
 os.environ.pop("HF_TOKEN", None)
 
 import stance_eval  # noqa: E402
+from dataset_script.text import embeddings  # noqa: E402
 
 from . import made_up  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+SLOW_FIXTURES = {"built", "easy_dataset", "real", "tiny_encoder", "bare_python", "installed"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in (item for item in items if SLOW_FIXTURES & {*item.fixturenames}):
+        item.add_marker("slow")
+
+
+@pytest.fixture(autouse=True)
+def quick_tests_need_no_model(request, monkeypatch):
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr(embeddings, "model_files", lambda _: pytest.fail("It needs a network: mark it slow."))
+        monkeypatch.setenv("STANCE_EVAL_CACHE", str(HOME / "quick"))
 
 
 def need(present, reason):
@@ -108,7 +124,7 @@ def metric():
 @pytest.fixture
 def cli(capsys):
     """Run a command in this process, and return what it printed. With `fails`, return its message."""
-    from stance_eval.cli import main
+    from stance_eval.cli.commands import main
 
     def call(*arguments, fails=False):
         capsys.readouterr()

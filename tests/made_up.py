@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-import dataset_script.sources
+import dataset_script.corpora.sources
 from dataset_script.corpora import sample as sample_corpus
 from metric_script.labels import STANCE
 
@@ -61,5 +61,5 @@ def sources(folder, monkeypatch, address="http://127.0.0.1:9"):
         (folder / "sources" / name).write_bytes(text.encode())
         table += f"{name}\t{hashlib.sha256(text.encode()).hexdigest()}\t{address}/{name}\n"
     (folder / "sources.tsv").write_text(table)
-    monkeypatch.setattr(dataset_script.sources, "TABLE", folder / "sources.tsv")
+    monkeypatch.setattr(dataset_script.corpora.sources, "TABLE", folder / "sources.tsv")
     return folder / "sources"

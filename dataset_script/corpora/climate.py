@@ -1,21 +1,44 @@
 """The climate tweets of Upadhyaya, Fisichella and Nejdl: IDs and labels, and text where the user brings it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
-
 import numpy as np
-import pandas as pd
-from sklearn.model_selection import StratifiedKFold
 
 from metric_script.labels import SENTIMENT, STANCE, encode
 
-from ..corpus import About, Corpus
 from ..files.account import Account
-from ..folds import FOLDS
-from ..tweets import read_tweets
+from ..splits.dealing import FOLDS
+from .spec import Corpus, Files, Spec
 
-ABOUT = About(
+PAPER = "Upadhyaya et al. 2023"
+DENIER_HASHTAGS = "ClimateHoax YellowVests Qanon GlobalWarmingHoax ClimateChangeHoax ClimateDenial"
+BELIEVER_HASHTAGS = (
+    "ClimateChangeIsReal ClimateActionNow FactsMatter ScienceMatters ScienceIsReal SaveClimate ActOnClimate"
+)
+ACCOUNT = Account(
+    "final_data_share.csv",
+    {"id": "'tweetid'", "stance": "'stance'", "sentiment": "'sent'"},
+    {"stance": {"believer": "in favor", "deny": "against"}},
+)
+
+
+def read(files: Files) -> Corpus:
+    import pandas as pd
+    from sklearn.model_selection import StratifiedKFold
+
+    source = pd.read_csv(files["climate/final_data_share.csv"], sep=";", dtype=str)  # as floats, most IDs change
+    stance = encode(source["stance"], STANCE, "stance")
+    fold = np.empty(len(source), np.int8)
+    for number, (_, held_out) in enumerate(StratifiedKFold(FOLDS).split(stance, stance)):
+        fold[held_out] = number
+    sentiment = encode(source["sent"], SENTIMENT, "sent")
+    rows = pd.DataFrame(
+        {"id": source["tweetid"], "target": "Climate change", "stance": stance, "sentiment": sentiment, "fold": fold}
+    )
+    return Corpus(rows, ACCOUNT)
+
+
+SPEC = Spec(
+    name="climate",
+    read=read,
     summary="Tweets by climate change believers (in favor) and deniers (against), published as IDs without text.",
     stance_by="Its authors, by propagating labels from hashtags.",
     sentiment_by="Its authors, by a vote of three lexicon tools.",
@@ -31,36 +54,13 @@ ABOUT = About(
     ),
     citation="Apoorva Upadhyaya, Marco Fisichella and Wolfgang Nejdl. A Multi-task Model for Sentiment Aided Stance "
     "Detection of Climate Change Tweets. ICWSM 2023. arXiv:2211.03533.",
+    classes=("against", "in favor"),
+    public_columns=("id", "target", "topics", "stance", "sentiment", "group", "fold", "is_dev", "is_copy"),
+    hidden_hashtags=f"{DENIER_HASHTAGS} {BELIEVER_HASHTAGS}".lower().split(),
+    is_ids_only=True,
+    published={
+        "f1_favor_against": {PAPER: {"SP-MT": 90.24, "Logistic regression": 81.0, "Best single task": 80.03}},
+        "accuracy": {PAPER: {"SP-MT": 93.95}},
+    },
+    published_protocol="paper",
 )
-
-DENIER_HASHTAGS = "ClimateHoax YellowVests Qanon GlobalWarmingHoax ClimateChangeHoax ClimateDenial"
-BELIEVER_HASHTAGS = (
-    "ClimateChangeIsReal ClimateActionNow FactsMatter ScienceMatters ScienceIsReal SaveClimate ActOnClimate"
-)
-LABEL_HASHTAGS = frozenset(f"{DENIER_HASHTAGS} {BELIEVER_HASHTAGS}".lower().split())
-ACCOUNT = Account(
-    "final_data_share.csv",
-    {"id": "'tweetid'", "stance": "'stance'", "sentiment": "'sent'"},
-    {"stance": {"believer": "in favor", "deny": "against"}},
-)
-
-
-def read(
-    files: dict[str, Path], tweets: Sequence[Path] = (), encoding: str | None = None, earlier: Mapping[str, str] = {}
-) -> Corpus:
-    source = pd.read_csv(files["climate/final_data_share.csv"], sep=";", dtype=str)  # as floats, most IDs change
-    stance = encode(source["stance"], STANCE, "stance")
-    fold = np.empty(len(source), np.int8)
-    for number, (_, held_out) in enumerate(StratifiedKFold(FOLDS).split(stance, stance)):
-        fold[held_out] = number
-    sentiment = encode(source["sent"], SENTIMENT, "sent")
-    rows = pd.DataFrame(
-        {"id": source["tweetid"], "target": "Climate change", "stance": stance, "sentiment": sentiment, "fold": fold}
-    )
-    if not tweets:
-        return Corpus(rows, ABOUT, ACCOUNT)
-    texts, reading = read_tweets(tweets, set(rows["id"].tolist()), encoding, earlier)
-    account = replace(ACCOUNT, notes=["texts are matched by tweet ID"])
-    return Corpus(
-        rows.assign(text=rows["id"].map(texts)), ABOUT, account, reading=reading, label_hashtags=LABEL_HASHTAGS
-    )

@@ -1,28 +1,13 @@
 """MPCHI: sentences on five health claims, as Ghosh et al. split them."""
 
 import re
-from pathlib import Path
-
-import pandas as pd
 
 from metric_script.labels import STANCE, encode
 
-from ..corpus import NO_SENTIMENT, About, Corpus
 from ..files.account import Account
+from .spec import Corpus, Files, Spec
 
-ABOUT = About(
-    summary="Sentences from the web on five health claims, each worded as a question. In favor means yes.",
-    stance_by="People, for Sen et al. (2018).",
-    sentiment_by="",
-    terms="No licence is stated.",
-    flaws=(
-        "Two lines of the source's skin cancer training file each fuse two records. The labelled one of each is kept.",
-        "The source numbers each claim's rows separately, so `id` starts with the claim.",
-    ),
-    citation="Sen et al. (2018), who collected it. For the split: Ghosh, Singhania, Singh, Rudra and Ghosh. Stance "
-    "Detection in Web and Social Media: A Comparative Study. CLEF 2019.",
-)
-
+GHOSH = {"BERT-large": 75.6, "LSTM": 63.1, "TAN-": 58.9, "TAN": 58.6, "CNN": 55.1, "SEN": 54.0, "Two-step SVM": 51.9}
 CLAIMS = ("EC", "HRT", "MMR", "SC", "VC")
 ACCOUNT = Account(
     "each claim's train.txt and test.txt",
@@ -31,7 +16,9 @@ ACCOUNT = Account(
 )
 
 
-def read(files: dict[str, Path]) -> Corpus:
+def read(files: Files) -> Corpus:
+    import pandas as pd
+
     records, unlabelled = [], 0
     for split in ("train", "test"):
         for claim in CLAIMS:
@@ -43,5 +30,24 @@ def read(files: dict[str, Path]) -> Corpus:
                     unlabelled += 1
                 records.append((f"{claim}-{number}", text, target, stance, split))
     rows = pd.DataFrame(records, columns=["id", "text", "target", "stance", "split"])
-    rows = rows.assign(stance=encode(rows["stance"], STANCE, "stance"), sentiment=NO_SENTIMENT)
-    return Corpus(rows, ABOUT, ACCOUNT, dropped={"without a label in the source": unlabelled})
+    rows = rows.assign(stance=encode(rows["stance"], STANCE, "stance"))
+    return Corpus(rows, ACCOUNT, dropped={"without a label in the source": unlabelled})
+
+
+SPEC = Spec(
+    name="mpchi",
+    read=read,
+    summary="Sentences from the web on five health claims, each worded as a question. In favor means yes.",
+    stance_by="People, for Sen et al. (2018).",
+    terms="No licence is stated.",
+    flaws=(
+        "Two lines of the source's skin cancer training file each fuse two records. The labelled one of each is kept.",
+        "The source numbers each claim's rows separately, so `id` starts with the claim.",
+    ),
+    citation="Sen et al. (2018), who collected it. For the split: Ghosh, Singhania, Singh, Rudra and Ghosh. Stance "
+    "Detection in Web and Social Media: A Comparative Study. CLEF 2019.",
+    genre="web pages",
+    main_score="f1_favor_against",
+    published={"f1_favor_against": {"Ghosh et al. 2019": GHOSH}},
+    test_classes=(162, 163, 138),
+)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from metric_script.labels import INVALID, NEUTRAL, SENTIMENT, STANCE, Labels
 
-from ..corpus import NO_SENTIMENT, About, Corpus
+from ..advice import Option, keyword
 from ..errors import StanceEvalError
 from ..files import roles
 from ..files.account import account_of
@@ -18,20 +18,21 @@ from ..files.ids import read_ids
 from ..files.limits import TEXT
 from ..files.names import Fit, fit, says_predicted
 from ..files.table import Column, Table, as_number, squash
-from ..placeholders import is_placeholder
 from ..recipe import OwnCorpus
+from .placeholders import is_placeholder
+from .spec import NO_SENTIMENT, Corpus
 
 SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"} | dict.fromkeys(
     ("validation", "valid", "val", "dev", "development"), "validation"
 )
-OPTIONS = {STANCE.task: "--label ", SENTIMENT.task: "--sentiment-label "}
+OPTIONS = {STANCE.task: keyword.labels, SENTIMENT.task: keyword.sentiment_labels}
 
 
-def read(own: OwnCorpus, encoding: str | None = None) -> Corpus:
-    table = read_table(own.data, Wanted(own.columns.values(), encoding, own.sheets, exact_text=True))
+def read(own: OwnCorpus) -> Corpus:
+    table = read_table(own.data, Wanted(own.columns.values(), own.encoding, own.sheets, exact_text=True))
     meanings = {
-        STANCE.task: stated(own.labels, STANCE, "--label"),
-        SENTIMENT.task: stated(own.sentiment_labels, SENTIMENT, "--sentiment-label"),
+        STANCE.task: stated(own.labels, STANCE, keyword.labels),
+        SENTIMENT.task: stated(own.sentiment_labels, SENTIMENT, keyword.sentiment_labels),
     }
     marked, markers = roles.left_out(table)
     found = _find_columns(table, own, meanings[STANCE.task], markers)
@@ -55,11 +56,11 @@ def read(own: OwnCorpus, encoding: str | None = None) -> Corpus:
         raise StanceEvalError(f"{table.name} has no row with both a text and a label.")
     kept = rows.index.to_numpy()
     rows["id"] = (
-        read_ids(table.take(kept), found["id"].take(kept), "--id-column ") if "id" in found else kept.astype(str)
+        read_ids(table.take(kept), found["id"].take(kept), keyword.id_column) if "id" in found else kept.astype(str)
     )
     if "target" in found and (empty := rows["target"] == "").any():
         raise StanceEvalError(
-            f'{table.place(empty.idxmax())}: the target is empty. Fill it in, or pass --target-column "".'
+            f"{table.place(empty.idxmax())}: the target is empty. Fill it in, or pass {keyword.target_column('')}."
         )
     TEXT.check((lengths := rows["text"].str.len()).max(), table.place(lengths.idxmax()))
     if "split" in rows:
@@ -67,39 +68,30 @@ def read(own: OwnCorpus, encoding: str | None = None) -> Corpus:
     unique = _unique_ids(table, rows)
     dropped["repeating an earlier row, ID included"] = len(rows) - len(unique)
 
-    about = About(
-        summary="A corpus supplied by whoever built this dataset.",
-        stance_by="As in the supplied data.",
-        sentiment_by="As in the supplied data." if (unique["sentiment"] != NO_SENTIMENT).any() else "",
-        terms="Those of the supplied data, which are not recorded here.",
-        flaws=("The embedding model, the stop words and the sentiment lexicons are English ones.",),
-    )
     notes = _notes(unique, found, own, dropped["without a label"])
     account = account_of(table, {role: [column] for role, column in found.items()}, mappings, notes, markers)
     account = replace(account, source=own.path.name if own.path else table.name)  # a push would publish a path
-    return Corpus(
-        unique.reset_index(drop=True), about, account, {why: count for why, count in dropped.items() if count}
-    )
+    return Corpus(unique.reset_index(drop=True), account, {why: count for why, count in dropped.items() if count})
 
 
 def _find_columns(table: Table, own: OwnCorpus, meanings: Meanings, markers: list[Column]) -> dict[str, Column]:
-    found = {role: roles.chosen(table, name, f"--{role}-column ") for role, name in own.columns.items()}
+    found = {role: roles.chosen(table, name, Option(f"{role}_column")) for role, name in own.columns.items()}
 
     def taken() -> list[Column | None]:
         return [*found.values(), *markers, *(column for column in table.columns if says_predicted(column.name))]
 
     def guess(role: str, least: Fit) -> Column | None:
-        column = roles.find(table, role, None, f"--{role}-column ", taken(), least)
+        column = roles.find(table, role, None, Option(f"{role}_column"), taken(), least)
         if column and role != "sentiment" and roles.holds_lists(column):
             raise StanceEvalError(
                 f"{table.name}: {column} holds lists, such as {column.sample[0][:40]}, so it is not taken for the "
-                f"{role}. {table.listing()} Name the {role} column with --{role}-column COLUMN."
+                f"{role}. {table.listing()} Name the {role} column with {Option(f'{role}_column')('COLUMN')}."
             )
         return column
 
     if not (found.get("text") or found.setdefault("text", guess("text", Fit.WORD))):
-        raise roles.lacking(table, "text", "--text-column ")
-    found["stance"] = found.get("stance") or roles.find_gold(table, None, "--stance-column ", meanings, taken())
+        raise roles.lacking(table, "text", keyword.text_column)
+    found["stance"] = found.get("stance") or roles.find_gold(table, None, keyword.stance_column, meanings, taken())
     for role in ("id", "target", "sentiment", "split"):
         if role not in found and not (role == "target" and own.target):
             found[role] = guess(role, Fit.DRESSED)
@@ -122,12 +114,12 @@ def _check_text(table: Table, text: Column | None, taken: list[Column | None]) -
     free = [own for own in table.columns if own not in taken]
     is_weak = fit(text.name, "text") < Fit.USUAL or squash(text.name or "") == "comment"
     if is_weak and (rivals := [own for own in free if roles.is_writing(own) and not fit(own.name, "target")]):
-        raise roles.competing(table, [text, *rivals], "text", "--text-column ")
+        raise roles.competing(table, [text, *rivals], "text", keyword.text_column)
     for spill in (own for own in free if own.position == text.position + 1 and (own.name == "" or own.fault)):
         if (row := next((row for row, cell in enumerate(spill.values) if cell), None)) is not None:
             raise StanceEvalError(
                 f"{table.place(row)}: the text may go on in {spill}, which only some rows fill. Put it in double "
-                f"quotes, or pass --text-column {text.as_option} if it is whole."
+                f"quotes, or pass {keyword.text_column(text.as_option)} if it is whole."
             )
 
 
@@ -138,20 +130,22 @@ def _check_target(table: Table, found: dict[str, Column | None]) -> None:
         for column in table.columns:
             if column not in found.values() and fit(column.name, "target") and len({*column.sample}) > 1:
                 raise StanceEvalError(
-                    f"{table.name}: {column} may hold the targets. Pass --target-column {column.as_option} if it does, "
-                    'or --target-column "" if not.'
+                    f"{table.name}: {column} may hold the targets. Pass {keyword.target_column(column.as_option)} if "
+                    f"it does, or {keyword.target_column('')} if not."
                 )
         return
     cells = {*target.sample}
     like_labels = len(cells) > 1 and all(as_number(cell) is not None or STANCE.read(cell) != INVALID for cell in cells)
     if stance and like_labels and roles.mirrors(target, stance):
-        raise StanceEvalError(f'{table.name}: {target} holds the labels again, not targets. Pass --target-column "".')
+        raise StanceEvalError(f"{table.name}: {target} holds the labels again. Pass {keyword.target_column('')}.")
 
 
 def _classes(table: Table, column: Column, labels: Labels, meanings: Meanings) -> tuple[np.ndarray, dict[str, str]]:
     codes, cells = column.factorized
     classes = [class_of(cell, labels, meanings) for cell in cells]
-    other_way = f"VALUE={SKIP} leaves rows out." if labels is STANCE else '--sentiment-column "" ignores the column.'
+    other_way = (
+        f"The class {SKIP} leaves rows out." if labels is STANCE else f"{keyword.sentiment_column('')} ignores them."
+    )
     refuse_unknown(table, codes, cells, classes, labels, OPTIONS[labels.task], other_way)
     return np.array(classes, np.int8)[codes], described(cells, classes, labels)
 
@@ -161,15 +155,15 @@ def _notes(rows: pd.DataFrame, found: dict[str, Column], own: OwnCorpus, unlabel
     if "target" in found:
         notes.append(f"targets: {rows['target'].nunique():,}")
     else:
-        notes.append(f"the target is {own.target!r}" if own.target else "there is no target; --target TEXT states one")
+        notes.append(f"the target is {own.target!r}" if own.target else "there is no target")
     if unlabelled and not (rows["stance"] == NEUTRAL).any():
-        notes.append('no row is neutral: if pandas has turned "None" into blanks, pass --label =neutral')
+        notes.append('no row is neutral: if pandas has turned "None" into blanks, map the empty label to neutral')
     return notes
 
 
 def _splits(table: Table, cells: pd.Series) -> pd.Series:
     splits = cells.map({cell: SPLITS.get(squash(cell)) for cell in cells.unique()})
-    advice = 'Pass --split-column "" to get five folds instead.'
+    advice = f"Pass {keyword.split_column('')} to get five folds instead."
     if splits.isna().any():
         row = splits.isna().idxmax()
         raise StanceEvalError(f"{table.place(row)}: {cells[row]!r:.40} is not train, validation or test. {advice}")
@@ -186,6 +180,6 @@ def _unique_ids(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
         row = clash.idxmax()
         raise StanceEvalError(
             f"{table.place(row)}: the ID {rows['id'][row]!r:.40} was used before, for another text or label. "
-            'Name another column with --id-column, or pass --id-column "" to number the rows.'
+            f"Name another column with {keyword.id_column}, or pass {keyword.id_column('')} to number the rows."
         )
     return rows if rows["id"].is_unique else rows.assign(id=rows["id"] + "/" + rows["target"])

@@ -1,26 +1,9 @@
 """The University of Waterloo's climate tweets, with text."""
 
-from pathlib import Path
-
-import pandas as pd
-
 from metric_script.labels import AGAINST, FAVOR, NEUTRAL
 
-from ..corpus import NO_SENTIMENT, About, Corpus
 from ..files.account import Account
-
-ABOUT = About(
-    summary="Tweets on man-made climate change, from a part of the 43,943 collected at the University of Waterloo.",
-    stance_by="People, for the University of Waterloo's collection.",
-    sentiment_by="",
-    terms="None were found. The copy that is read comes from a third party's repository.",
-    flaws=(
-        "Most rows are retweets, and one tweet occurs over 300 times. Pass `groups` when you ask for an interval.",
-        "`id` is the source's row key, not a tweet ID.",
-        "Many texts hold mojibake. `clean_text` repairs what can be repaired, but lost emoji stay lost.",
-    ),
-    citation="Chris Bauch, University of Waterloo. Twitter Climate Change Sentiment Dataset.",
-)
+from .spec import Corpus, Files, Spec
 
 STANCES = {1: FAVOR, 0: NEUTRAL, -1: AGAINST}  # the source calls this column "sentiment"; its 2 is news
 ACCOUNT = Account(
@@ -30,9 +13,26 @@ ACCOUNT = Account(
 )
 
 
-def read(files: dict[str, Path]) -> Corpus:
+def read(files: Files) -> Corpus:
+    import pandas as pd
+
     source = pd.read_csv(files["waterloo/train.csv"], dtype={"tweetid": str}, keep_default_na=False)
     kept = source[source["sentiment"].isin(list(STANCES))].reset_index()
     rows = pd.DataFrame({"id": kept["tweetid"], "text": kept["message"], "stance": kept["sentiment"].map(STANCES)})
-    rows = rows.assign(target="Climate change", sentiment=NO_SENTIMENT)
-    return Corpus(rows, ABOUT, ACCOUNT, dropped={"labelled as news, which is not a stance": len(source) - len(kept)})
+    rows = rows.assign(target="Climate change")
+    return Corpus(rows, ACCOUNT, dropped={"labelled as news, which is not a stance": len(source) - len(kept)})
+
+
+SPEC = Spec(
+    name="waterloo",
+    read=read,
+    summary="Tweets on man-made climate change, from a part of the 43,943 collected at the University of Waterloo.",
+    stance_by="People, for the University of Waterloo's collection.",
+    terms="None were found. The copy that is read comes from a third party's repository.",
+    flaws=(
+        "Most rows are retweets, and one tweet occurs over 300 times. Pass `groups` when you ask for an interval.",
+        "`id` is the source's row key, not a tweet ID.",
+        "Many texts hold mojibake. `clean_text` repairs what can be repaired, but lost emoji stay lost.",
+    ),
+    citation="Chris Bauch, University of Waterloo. Twitter Climate Change Sentiment Dataset.",
+)

@@ -1,7 +1,6 @@
 """What the values of a column of labels mean: by their spelling, or by what the user says."""
 
 import re
-import shlex
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from metric_script.labels import INVALID, Labels
 
+from ..advice import Option
 from ..errors import StanceEvalError
 from .table import Table, as_number, as_text
 
@@ -24,7 +24,7 @@ def key(cell: str) -> str:
     return cell.casefold() if (number := as_number(cell)) is None else as_text(number + 0) or cell.casefold()
 
 
-def stated(given: Mapping[Any, Any] | None, labels: Labels, option: str) -> Meanings:
+def stated(given: Mapping[Any, Any] | None, labels: Labels, option: Option) -> Meanings:
     """The user's mapping from values to classes, checked."""
     if not isinstance(given, Mapping | None):
         raise StanceEvalError(f"Labels are a dict from each value to its class, such as {{0: {labels.names[1]!r}}}.")
@@ -32,7 +32,7 @@ def stated(given: Mapping[Any, Any] | None, labels: Labels, option: str) -> Mean
     for value, name in (given or {}).items():
         label = meanings[key(as_text(value))] = SKIPPED if str(name).lower() == SKIP else labels.read_word(str(name))
         if label == INVALID:
-            raise StanceEvalError(f"{option} {value}={name}: the class must be {', '.join(labels.names)} or {SKIP}.")
+            raise StanceEvalError(f"{option({value: name})}: the class must be {', '.join(labels.names)} or {SKIP}.")
     return meanings
 
 
@@ -43,9 +43,14 @@ def class_of(cell: str, labels: Labels, meanings: Meanings) -> int:
 
 
 def refuse_unknown(
-    table: Table, codes: np.ndarray, cells: list[str], classes: list[int], labels: Labels, option: str, more: str = ""
+    table: Table,
+    codes: np.ndarray,
+    cells: list[str],
+    classes: list[int],
+    labels: Labels,
+    option: Option,
+    more: str = "",
 ) -> None:
-    """`option` ends where a value begins, as in "--label " or "--label svm:"."""
     if not (unknown := [code for code, label in enumerate(classes) if label == INVALID]):
         return
     counts, first = np.bincount(codes), int(np.argmax(np.array(classes)[codes] == INVALID))
@@ -54,8 +59,8 @@ def refuse_unknown(
     shown = ", ".join(f"{cells[code][:40]!r} ({counts[code]:,} rows)" for code in unknown[:10])
     raise StanceEvalError(
         f"{table.place(first)}: cannot tell what these {labels.task} values mean: {shown}"
-        f"{' and more' if len(unknown) > 10 else ''}. Say so for each with {option}VALUE=CLASS, where CLASS is "
-        f"one of {', '.join(map(repr, labels.names))}. {more}".strip()
+        f"{' and more' if len(unknown) > 10 else ''}. Say so for each with {option({'VALUE': 'CLASS'})}, where CLASS "
+        f"is one of {', '.join(map(repr, labels.names))}. {more}".strip()
     )
 
 
@@ -65,7 +70,5 @@ def described(cells: list[str], classes: list[int], labels: Labels) -> dict[str,
     return {cell: names[label] for cell, label in sorted(zip(cells, classes, strict=True)) if label in names}
 
 
-def as_options(option: str, meanings: Meanings, labels: Labels) -> str:
-    """As in --label 0=against --label 1=favor."""
-    pairs = (f"{value}={labels.names[label].removeprefix('in ')}" for value, label in sorted(meanings.items()))
-    return " ".join(f"{option}{shlex.quote(pair)}" for pair in pairs)
+def as_options(option: Option, meanings: Meanings, labels: Labels) -> str:
+    return option({value: labels.names[label].removeprefix("in ") for value, label in sorted(meanings.items())})

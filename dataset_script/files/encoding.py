@@ -5,6 +5,7 @@ import json
 import re
 from typing import Any
 
+from ..advice import keyword
 from ..errors import StanceEvalError
 
 CODE_PAGES = [
@@ -46,6 +47,6 @@ def check_western(sample: bytes, name: str) -> None:
     if len(differing) >= 5 or len({letter for ours, theirs in differing for letter in {*ours} - {*theirs}}) > 2:
         ours, theirs = max(differing, key=lambda pair: min(len(pair[0]), 12))
         raise StanceEvalError(
-            f"{name} is not UTF-8, and its encoding is unclear. Pass --encoding cp1252 if it says {ours[:30]!r}, or "
-            f"--encoding {other} if it says {theirs[:30]!r}."
+            f"{name} is not UTF-8, and its encoding is unclear. Pass {keyword.encoding('cp1252')} if it says "
+            f"{ours[:30]!r}, or {keyword.encoding(other)} if it says {theirs[:30]!r}."
         )

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from ..advice import keyword
 from ..errors import StanceEvalError
 from .delimited import open_delimited, swallows_rows
 from .header import Wanted, find_header
@@ -53,7 +54,9 @@ def _from_file(path: Path, name: str, wanted: Wanted) -> Table:
         try:
             return _READERS[format_of(file, name)](file, name, wanted)
         except UnicodeError as error:
-            raise StanceEvalError(f"Cannot read {name} as text ({error}). Name its encoding in --encoding.") from None
+            raise StanceEvalError(
+                f"Cannot read {name} as text ({error}). Name its encoding in {keyword.encoding}."
+            ) from None
 
 
 def _from_delimited(file: IO[bytes], name: str, wanted: Wanted) -> Table:

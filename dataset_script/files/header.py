@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from metric_script.labels import INVALID, STANCE
 
+from ..advice import Option, keyword
 from .names import is_suggestive, is_usual
 from .table import as_number, squash
 
@@ -21,7 +22,7 @@ class Wanted(NamedTuple):
     names: Collection[str] = ()  # of columns, beside the usual ones
     encoding: str | None = None
     sheets: Sequence[str] = ()
-    sheet_option: str | None = "--sheet"  # None joins all that could be data
+    sheet_option: Option | None = keyword.sheets  # None joins all that could be data
     answers: bool = False  # a line may be a language model's answer
     exact_text: bool = False  # its text is kept, and so must not be decoded on a guess
 
@@ -76,9 +77,12 @@ def find_header(rows: Sequence[Row], wanted: Wanted) -> int | None:
         unlike = any(cell and column and column <= {CLASS, NUMBER} for cell, column in zip(row, below, strict=True))
         if len(row) > 1 and not row[0] and all(row[1:]) and below[0] == {NUMBER}:  # over an index
             return at
-        if (suggestive and any(below)) or (unlike and not wanted.answers):
+        is_plain = len(row) > 1 and (suggestive > 1 or all(column and column <= {CLASS, NUMBER} for column in below))
+        is_short = all(len(cell.split()) < 3 for cell in row)
+        # A first answer is unlike the others too.
+        if any(below) and (is_plain or (suggestive and is_short) if wanted.answers else suggestive or unlike):
             candidates.append((sum(map(bool, row)), suggestive, -at))
-    if candidates and (not wanted.answers or all(len(cell.split()) < 3 for cell in rows[-max(candidates)[2]])):
+    if candidates:
         return -max(candidates)[2]
     return position if known else None
 

@@ -2,6 +2,7 @@
 
 import re
 
+from ..advice import Option
 from ..errors import StanceEvalError
 from .table import Column, Table
 
@@ -37,14 +38,14 @@ def whole(keys: list[str]) -> list[str]:
     return [str(int(float(k.replace(",", ".")))) if _FLOAT.fullmatch(k) and not is_rounded(k) else k for k in keys]
 
 
-def read_ids(table: Table, column: Column, option: str) -> list[str]:
+def read_ids(table: Table, column: Column, option: Option) -> list[str]:
     keys = whole(column.text)
     if "" in keys:
-        raise StanceEvalError(f'{table.place(keys.index(""))}: the ID is empty. Fill it in, or pass {option}"".')
+        raise StanceEvalError(f"{table.place(keys.index(''))}: the ID is empty. Fill it in, or pass {option('')}.")
     for row, key in enumerate(keys) if keys is not column.text else ():
         if is_rounded(key):
             raise StanceEvalError(
                 f"{table.place(row)}: the ID {key} was rounded, by a spreadsheet or by being read as a float. "
-                f'Export the IDs again as text, or pass {option}"" to do without them.'
+                f"Export the IDs again as text, or pass {option('')} to do without them."
             )
     return keys

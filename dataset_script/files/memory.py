@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from metric_script.columns import scalar, unwrap
+from metric_script.columns import is_stored, scalar, unwrap
 
 from ..errors import StanceEvalError
 from .limits import CELLS
@@ -26,7 +26,7 @@ def from_memory(data: Any, name: str) -> Table:
         data = data.predictions
     if hasattr(data, "iloc"):
         return _from_pandas(data.to_frame() if data.ndim == 1 else data, name)
-    if hasattr(data, "column_name") and getattr(data.source, "_format_type", "custom") != "custom":
+    if hasattr(data, "column_name") and is_stored(data):
         data = data.source.select_columns([data.column_name])
     if hasattr(data, "features") and hasattr(data, "num_rows"):
         return from_arrow(data.with_format("arrow")[:].cast(data.features.arrow_schema), name)

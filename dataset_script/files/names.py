@@ -36,6 +36,8 @@ def fit(name: str | None, role: str) -> Fit:
         return Fit.OWN if squashed == usual[0] else Fit.USUAL
     if role != "id" and squash((name or "").rpartition(".")[2]).strip("0123456789") in usual:
         return Fit.DRESSED
+    if role == "target" and "target" in words and not _GOLD.isdisjoint(words):
+        return Fit.USUAL
     return Fit.WORD if any(word in usual for word in words) else Fit.NONE
 
 
@@ -58,6 +60,8 @@ def says_other_role(name: str | None) -> bool:
     """Whether it is plainly not a stance."""
     if fit(name, "sentiment") or words_of(name or "")[:1] == ["is"]:
         return not fit(name, "stance") or "stance" not in words_of(name or "")
+    if "target" in words_of(name or "") and not fit(name, "stance"):
+        return True
     return not says_predicted(name) and any(fit(name, role) >= Fit.DRESSED for role in USUAL if role != "stance")
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from metric_script.labels import INVALID, SENTIMENT, STANCE
 
+from ..advice import Option
 from ..errors import StanceEvalError
 from .classes import Meanings, class_of, key
 from .names import Fit, fit, says_gold, says_other_role, says_predicted
@@ -65,26 +66,28 @@ def holds_lists(column: Column) -> bool:
     )
 
 
-def chosen(table: Table, name: str, option: str) -> Column | None:
+def chosen(table: Table, name: str, option: Option) -> Column | None:
     """The column that the user named with `option`. "" is none."""
     columns = table.named(name)
     if name and not columns:
-        raise StanceEvalError(f"{table.name} has no column {name!r}. {table.listing()} Name one with {option.strip()}.")
+        raise StanceEvalError(f"{table.name} has no column {name!r}. {table.listing()} Name one with {option}.")
     if len(columns) > 1:
-        places = " or ".join(f"{option}@{column.position + 1}" for column in columns)
+        places = " or ".join(option(f"@{column.position + 1}") for column in columns)
         raise StanceEvalError(f"{table.name} has {len(columns)} columns called {name!r}. Choose with {places}.")
     return columns[0] if columns else None
 
 
-def competing(table: Table, columns: Sequence[Column], role: str, option: str) -> StanceEvalError:
+def competing(table: Table, columns: Sequence[Column], role: str, option: Option) -> StanceEvalError:
     return StanceEvalError(
         f"{table.name}: {' and '.join(map(str, columns[:8]))} could each be the {role} column. "
-        f"Choose with {' or '.join(option + column.as_option for column in columns[:8])}."
+        f"Choose with {' or '.join(option(column.as_option) for column in columns[:8])}."
     )
 
 
-def lacking(table: Table, role: str, option: str) -> StanceEvalError:
-    return StanceEvalError(f"{table.name} has no plain {role} column. {table.listing()} Name it with {option}COLUMN.")
+def lacking(table: Table, role: str, option: Option) -> StanceEvalError:
+    return StanceEvalError(
+        f"{table.name} has no plain {role} column. {table.listing()} Name it with {option('COLUMN')}."
+    )
 
 
 def best_named(table: Table, role: str, taken: Collection[Column | None], least: Fit = Fit.DRESSED) -> list[Column]:
@@ -105,7 +108,12 @@ def _is_prose(column: Column) -> bool:
 
 
 def find(
-    table: Table, role: str, name: str | None, option: str, taken: Collection[Column | None], least: Fit = Fit.DRESSED
+    table: Table,
+    role: str,
+    name: str | None,
+    option: Option,
+    taken: Collection[Column | None],
+    least: Fit = Fit.DRESSED,
 ) -> Column | None:
     """The column that the user named, or else the one that is plainly it, if any."""
     if name is not None:
@@ -116,7 +124,7 @@ def find(
 
 
 def find_gold(
-    table: Table, name: str | None, option: str, meanings: Meanings, taken: Collection[Column | None]
+    table: Table, name: str | None, option: Option, meanings: Meanings, taken: Collection[Column | None]
 ) -> Column:
     """The column of true stances: the one that neither by its name nor by its cells is a worse fit than another."""
     if name and (column := chosen(table, name, option)):
@@ -128,7 +136,12 @@ def find_gold(
     for column in columns:
         if not says_predicted(column.name) and not (says_other_role(column.name) and not says_gold(column.name)):
             content, named = holds(column, meanings), int(fit(column.name, "stance"))
-            if content >= Holds.FEW_VALUES and says_gold(column.name) and not fit(column.name, "sentiment"):
+            if (
+                content >= Holds.FEW_VALUES
+                and says_gold(column.name)
+                and not fit(column.name, "sentiment")
+                and {*map(key, column.sample)} - {"true", "false"}
+            ):
                 named = Fit.OWN + 1 if content >= Holds.NUMBERS or named else Fit.WORD
             enough = Holds.OTHER if named >= Fit.DRESSED else Holds.FEW_VALUES if named else Holds.CLASSES
             if content >= (enough if table.has_names else Holds.NUMBERS):
@@ -138,10 +151,11 @@ def find_gold(
         for column, (named, content) in ranks.items()
         if not any(other != (named, content) and other[0] >= named and other[1] >= content for other in ranks.values())
     ]
-    if len(best) == 1 and ranks[best[0]][0] < Fit.OWN:  # "label" has no claim before other class words, but for votes
-        is_usual = ranks[best[0]][0] == Fit.USUAL
-        others = (own for own, (_, content) in ranks.items() if content == Holds.CLASSES and own is not best[0])
-        best += [own for own in others if not (is_usual and re.search(r"\d", own.name or ""))]
+    if len(best) == 1 and (named := ranks[best[0]][0]) <= Fit.OWN:
+        # Other class words compete: under any name with "label", but for numbered votes, and with "stance" as "label".
+        others = [own for own, (_, content) in ranks.items() if content == Holds.CLASSES and own is not best[0]]
+        others = [own for own in others if named < Fit.USUAL or not re.search(r"\d", own.name or "")]
+        best += [own for own in others if named < Fit.OWN or ranks[own][0] >= Fit.USUAL]
     best = without_recodings(best, meanings)
     if len(best) != 1:
         raise competing(table, best, "gold stance", option) if best else lacking(table, "stance", option)

@@ -4,7 +4,6 @@ Nothing is inferred: "None" stays a word, "007" keeps its zeros, and an empty ce
 """
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -21,14 +20,14 @@ from ..errors import StanceEvalError
 
 SAMPLE = 200  # rows by which a column's content is judged
 
-Values = Any  # a list, a NumPy array of numbers, or an Arrow column of trimmed strings without nulls
+Cells = Any  # a list, a NumPy array of numbers, or an Arrow column of trimmed strings without nulls
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str | None  # None where there is no header; "" where the header has a gap, as above a pandas index
     position: int
-    load: Callable[[], Values]
+    load: Callable[[], Cells]
     fault: str = ""  # why it cannot be used, though the other columns can
     class_names: tuple[str, ...] = ()  # of a ClassLabel, in the order in which its dataset numbers them
     has_namesake: bool = False
@@ -38,11 +37,11 @@ class Column:
 
     @property
     def as_option(self) -> str:
-        """How to name it in a command."""
-        return shlex.quote(self.name if self.name and not self.has_namesake else f"@{self.position + 1}")
+        """How to name it in an option."""
+        return self.name if self.name and not self.has_namesake else f"@{self.position + 1}"
 
     @cached_property
-    def values(self) -> Values:
+    def values(self) -> Cells:
         return self.load()
 
     @cached_property
@@ -184,7 +183,7 @@ def spread(size: int, most: int) -> np.ndarray:
     return np.arange(size) if size <= most else np.unique((np.arange(most) * 0.6180339887 % 1 * size).astype(int))
 
 
-def _take(values: Values, rows: np.ndarray) -> Values:
+def _take(values: Cells, rows: np.ndarray) -> Cells:
     if isinstance(values, list):
         return list(map(values.__getitem__, rows.tolist()))
     if isinstance(values, np.ndarray):
@@ -197,7 +196,7 @@ def _take(values: Values, rows: np.ndarray) -> Values:
     return values.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype(np.int64))]))
 
 
-def _as_texts(values: Values) -> list[str]:
+def _as_texts(values: Cells) -> list[str]:
     if hasattr(values, "to_pylist"):
         return values.to_pylist()
     if isinstance(values, np.ndarray):

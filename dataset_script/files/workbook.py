@@ -1,6 +1,5 @@
 """A spreadsheet's rows. No sheet that could be data is passed over unasked, and none at all unmentioned."""
 
-import shlex
 import zipfile
 from typing import IO
 
@@ -41,10 +40,9 @@ def read_sheets(file: IO[bytes], name: str, wanted: Wanted) -> tuple[dict[str, S
         chosen = [title for title, rows in sheets.items() if by_names(rows, wanted)[0][0] or sizes[title] > NOTES]
         chosen = chosen or list(sheets)
         if len(chosen) > 1 and wanted.sheet_option:
-            options = " ".join(f"{wanted.sheet_option} {shlex.quote(title)}" for title in chosen)
             raise StanceEvalError(
                 f"{name}: the sheets {', '.join(f'{title!r} ({sizes[title]:,} rows)' for title in chosen)} could each "
-                f"be the data. Name one, or several to join them: {options}"
+                f"be the data. Name one, or several to join them: {wanted.sheet_option(chosen)}"
             )
     notes = (
         f"the sheet {title!r} ({size:,} rows) was not read" for title, size in sizes.items() if title not in chosen

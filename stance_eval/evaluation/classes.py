@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dataset_script.advice import Option, keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.classes import SKIPPED, Meanings, as_options, class_of, described, key, refuse_unknown
 from dataset_script.files.table import Table, as_number, as_numbers
@@ -35,14 +36,14 @@ class Classes(NamedTuple):
 
 def read_stance(chosen: Candidate, gold: Gold, reading: Reading) -> Classes:
     codes, cells = chosen.factorized
-    name, option, found = chosen.table.name, reading.option("--label"), numbers_in(cells)
+    name, option, found = chosen.table.name, reading.option("labels"), numbers_in(cells)
     usual, notes = USUAL, []
     if chosen.scored:
         usual = TWO_SCORES if len(cells) == 2 else USUAL if len(cells) == 3 else {}
         if len(cells) == 2 and not gold.two_class and not (reading.stance_column or reading.labels):
             raise StanceEvalError(
                 f"{name}: {chosen} scores two classes, and the gold has three. If that is meant, pass "
-                f"{reading.option('--stance-column')}{chosen.as_option}."
+                f"{reading.option('stance_column')(chosen.as_option)}."
             )
         ties = np.count_nonzero(chosen.is_highest.sum(axis=0, dtype=np.uint8) > 1)
         notes = ["each row's highest score is its label"] + [f"{ties:,} ties went to the first class"] * bool(ties)
@@ -58,7 +59,7 @@ def read_stance(chosen: Candidate, gold: Gold, reading: Reading) -> Classes:
         )
     meanings = completed(reading.labels, cells, usual, STANCE, name, option)
     is_prose = any(cell.count(" ") > 1 for cell in cells[:100])
-    more = "If they are a language model's answers, pass --invalid wrong." if is_prose else ""
+    more = f"If they are a language model's answers, pass {keyword.invalid('wrong')}." if is_prose else ""
     reading = replace(reading, lenient=False) if chosen.scored else reading
     read = read_classes(chosen.table, codes, cells, STANCE, meanings, reading, option, more)
     return read._replace(notes=notes + read.notes)
@@ -71,11 +72,13 @@ def read_classes(
     labels: Labels,
     meanings: Meanings,
     reading: Reading,
-    option: str,
+    option: Option,
     more: str,
 ) -> Classes:
     if SKIPPED in (meanings.get(key(cell)) for cell in cells[:100]):
-        raise StanceEvalError(f"{table.name}: a prediction cannot be skipped. --invalid wrong counts it as a miss.")
+        raise StanceEvalError(
+            f"{table.name}: a prediction cannot be skipped. {keyword.invalid('wrong')} counts it as a miss."
+        )
     classes, answers, notes = [class_of(cell, labels, meanings) for cell in cells], None, []
     mapping = described(cells, classes, labels)
     found = {key(cell): label for cell, label in zip(cells, classes, strict=True) if as_number(key(cell)) is not None}
@@ -103,8 +106,8 @@ def read_classes(
     values = np.array(classes, np.int8)[codes]
     if values.min() < 0:
         raise StanceEvalError(
-            f"{table.place(int(values.argmin()))}: the {labels.task} is empty. Pass {option}=neutral if pandas has "
-            'turned "None" into blanks, or --invalid wrong to count blanks as misses.'
+            f"{table.place(int(values.argmin()))}: the {labels.task} is empty. Pass {option({'': 'neutral'})} if "
+            f"pandas has turned None into blanks, or {keyword.invalid('wrong')} to count blanks as misses."
         )
     is_number = np.array(
         [answer.is_number for answer in answers] if answers else [key(cell) in found for cell in cells]

@@ -72,7 +72,7 @@ def _other_orders(table: Table, parts: list[Table], guess: np.ndarray, gold: Gol
         ):
             yield f"{parts[one].name} is given as part {one + 1}, and fits part {other + 1} of the gold far better."
     named = [re.findall(r"(?i)fold[ _-]?(\d+)[^/\\]*$", part.name) for part in parts]
-    if gold.record and "fold" in gold.columns and all(named):
+    if gold.stored and "fold" in gold.columns and all(named):
         folds, given = list(map(int, dict.fromkeys(gold.columns["fold"].text))), [int(own[0]) for own in named]
         if given != folds and (len(parts) == 1 or given != [fold + 1 for fold in folds]):
             yield f"The names in {table.name} say fold {given}, and the gold has fold {folds}."

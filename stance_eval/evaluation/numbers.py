@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dataset_script.advice import Option, keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.classes import Meanings, as_options, key
 from dataset_script.files.table import as_number
@@ -19,7 +20,9 @@ def numbers_in(cells: list[str]) -> set[str]:
     return {value for value in map(key, cells) if as_number(value) is not None}
 
 
-def completed(stated: Meanings, cells: list[str], usual: Meanings, labels: Labels, name: str, option: str) -> Meanings:
+def completed(
+    stated: Meanings, cells: list[str], usual: Meanings, labels: Labels, name: str, option: Option
+) -> Meanings:
     """What the user stated, and the usual meaning of the rest, unless that shows the numbers to be unusual."""
     found = numbers_in(cells)
     claimed = {stated[value]: value for value in found & stated.keys()}
@@ -27,7 +30,7 @@ def completed(stated: Meanings, cells: list[str], usual: Meanings, labels: Label
         if (label := usual[value]) in claimed:
             raise StanceEvalError(
                 f"{name}: {claimed[label]} is said to be {labels.names[label]!r}, which {value} usually is. Say what "
-                f"{value} means too, with {option}{value}=CLASS. For the gold alone, use --gold-label."
+                f"{value} means too, with {option({value: 'CLASS'})}. For the gold alone, use {keyword.gold_labels}."
             )
     return usual | {"unknown": NEUTRAL if labels.task == "stance" else 1} | stated  # as SemEval's scorer
 
@@ -64,7 +67,7 @@ def gain(table: np.ndarray, order: tuple[int, ...]) -> Gain:
     return Gain(order, won / rows / max(1e-9, 1 - float(gold @ said[np.argsort(order)])), won / math.sqrt(variance))
 
 
-def reordered(meanings: Meanings, order: tuple[int, ...], labels: Labels, option: str) -> str:
+def reordered(meanings: Meanings, order: tuple[int, ...], labels: Labels, option: Option) -> str:
     """The options that state the present meanings, and those that state the other order."""
     other = {value: order[label] for value, label in meanings.items()}
     return f"Pass {as_options(option, other, labels)} if that is right, or else {as_options(option, meanings, labels)}."

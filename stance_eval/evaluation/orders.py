@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.classes import as_options, key
 from dataset_script.files.names import Fit, fit, says_gold, says_predicted
@@ -22,7 +23,7 @@ CLEAR = 1.64  # standard errors: one-sided, 5%
 
 
 def check_order(read: Classes, guess: np.ndarray, truth: np.ndarray, gold: Gold, reading: Reading, name: str) -> None:
-    table, option = confusion(truth, guess), reading.option("--label")
+    table, option = confusion(truth, guess), reading.option("labels")
     is_stated = bool(read.numbers.keys() & reading.labels.keys())
     if gold.restated:
         _check_restated(table, gold, is_stated)
@@ -45,9 +46,9 @@ def check_order(read: Classes, guess: np.ndarray, truth: np.ndarray, gold: Gold,
         if gold.numbers:
             other = {value: inverse[label] for value, label in gold.numbers.items()}
             advice += [
-                f"If it is the gold that is numbered otherwise, pass {as_options('--gold-label ', other, STANCE)}"
+                f"If it is the gold that is numbered otherwise, pass {as_options(keyword.gold_labels, other, STANCE)}"
             ]
-            advice[-1] += "." if read.numbers else f"; if not, {as_options('--gold-label ', gold.numbers, STANCE)}."
+            advice[-1] += "." if read.numbers else f"; if not, {as_options(keyword.gold_labels, gold.numbers, STANCE)}."
         raise StanceEvalError(
             f"{name} would fit the gold far better with the classes numbered in another order: {then:.0%} right "
             f"instead of {now:.0%}. {' '.join(advice)}"
@@ -65,15 +66,15 @@ def check_parts(guess: np.ndarray, truth: np.ndarray, part_of: np.ndarray, names
 
 
 def _check_restated(table: np.ndarray, gold: Gold, is_stated: bool) -> None:
-    """--label never changes the gold's 0, 1 and 2, so it must be clear that it was not meant to."""
+    """`labels` never changes the gold's 0, 1 and 2, so it must be clear that it was not meant to."""
     restated = gold.restated or ()
     if not is_stated or sorted(restated) != [0, 1, 2] or gain(table, tuple(np.argsort(restated).tolist())).z > -CLEAR:
         usual = {str(label): label for label in range(3)}
         other = {str(number): label for number, label in enumerate(restated) if label >= 0}
         raise StanceEvalError(
-            f"--label is for the predictions, and {gold.table.name} holds such numbers too. Say what they mean there: "
-            f"{as_options('--gold-label ', other, STANCE)} if the same, or "
-            f"{as_options('--gold-label ', usual, STANCE)}."
+            f"{keyword.labels} is for the predictions, and {gold.table.name} holds such numbers too. Say what they "
+            f"mean there: {as_options(keyword.gold_labels, other, STANCE)} if the same, or "
+            f"{as_options(keyword.gold_labels, usual, STANCE)}."
         )
 
 
@@ -97,12 +98,12 @@ def check_gold_copies(
                 raise StanceEvalError(
                     f"{table.name}: with rows matched {found.how}, its {column} has the gold's labels on other rows. "
                     "Give the predictions the gold's IDs; or, if that is no copy of the gold, pass "
-                    f"--ignore-column {column.as_option}."
+                    f"{keyword.ignore_columns(column.as_option)}."
                 )
         elif read.numbers and not read.numbers.keys() & reading.labels.keys():
             theirs = {key(cell): label for cell, label in zip(cells, counts.argmax(axis=0).tolist(), strict=True)}
             if any(theirs.get(value, label) != label for value, label in read.numbers.items()):
-                option = reading.option("--label")
+                option = reading.option("labels")
                 raise StanceEvalError(
                     f"{table.name}: its copy of the gold ({column}) numbers the classes in another order. Pass "
                     f"{as_options(option, theirs, STANCE)} if the predictions do too, or else "

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files import roles
 from dataset_script.files.account import Account, account_of
@@ -20,6 +21,7 @@ from .matching import Match, Sides, match_rows
 from .matching.keys import look_up
 from .orders import check_gold_copies, check_order, check_parts, looks_like_gold
 from .reading import Reading, Source, read_tables, sizes_without
+from .runs import Run, read_run
 from .sentiment import find_sentiment, read_sentiments
 
 
@@ -34,12 +36,13 @@ class Predictions:
     account: Account
     matching: str
     origins: tuple[object, ...]
+    run: Run | None
 
 
 def read_predictions(source: Source, gold: Gold, reading: Reading, subset: bool) -> Predictions:
     table, parts, sizes = _read_rows(source, gold, reading)
     its_gold = _golds_own_column(table, gold, reading)
-    ids = roles.find(table, "id", reading.id_column, reading.option("--id-column"), ())
+    ids = roles.find(table, "id", reading.id_column, reading.option("id_column"), ())
     taken = [ids, *table.named(reading.sentiment_column or ""), *its_gold]
     candidates = find_candidates(table, reading, taken)
     labels = [column for candidate in candidates for column in candidate.columns]
@@ -78,12 +81,14 @@ def read_predictions(source: Source, gold: Gold, reading: Reading, subset: bool)
             both = sentiment.predicted, sentiment.gold
     answers = read.answers and [read.answers[code] for code in chosen.factorized[0][found.rows].tolist()]
     account = account_of(table, used, mappings, notes)
-    return Predictions(covered, read.values[found.rows], both, answers, account, found.how, table.origins)
+    return Predictions(
+        covered, read.values[found.rows], both, answers, account, found.how, table.origins, read_run(table.name)
+    )
 
 
 def _read_rows(source: Source, gold: Gold, reading: Reading) -> tuple[Table, list[Table], list[int]]:
     """The rows to score, the parts that they came from, and how many are from each."""
-    table, parts = read_tables(source, reading, reading.system or "the predictions", "--sheet")
+    table, parts = read_tables(source, reading, reading.system or "the predictions", keyword.sheets)
     if _has_header_of_zero(table, gold):
         table = replace(table.take(np.arange(1, len(table))), notes=("its first row, 0, is taken for pandas' header",))
         parts = [table]
@@ -110,7 +115,7 @@ def _golds_own_column(table: Table, gold: Gold, reading: Reading) -> list[Column
     if own and not has_another:
         raise StanceEvalError(
             f"The predictions and the gold are the same column ({own[0]}) of {table.name}. {table.listing()} "
-            "Name two different ones with --stance-column and --gold-column."
+            f"Name two different ones with {keyword.stance_column} and {keyword.gold_column}."
         )
     return own
 
@@ -119,7 +124,7 @@ def _without_copies(table: Table, parts: list[Table], gold: Gold, reading: Readi
     """Less the rows that it marks as oversampled copies, or that the gold leaves out."""
     keep = np.ones(len(table), bool)
     if gold.whole and gold.kept is not None and len(table) == len(gold.whole):
-        ids = roles.find(table, "id", reading.id_column, reading.option("--id-column"), ())
+        ids = roles.find(table, "id", reading.id_column, reading.option("id_column"), ())
         if ids and gold.ids and {*gold.ids} <= {*(keys := whole(ids.text))}:
             keep = np.isin(np.arange(len(table)), look_up(keys, gold.ids))
         else:

@@ -1,7 +1,6 @@
 """What the user has said about how to read predictions or gold, and the tables that a source stands for."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from dataset_script.advice import Option, keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.classes import Meanings
 from dataset_script.files.formats import read_table
@@ -16,6 +16,8 @@ from dataset_script.files.header import Wanted
 from dataset_script.files.roles import FEW
 from dataset_script.files.table import Table, joined
 from metric_script.answers import Parser
+
+from .runs import ENDING
 
 MATCHES = ("id", "text", "row", "row0", "row1", "position")
 
@@ -38,16 +40,15 @@ class Reading:
     system: str = ""  # its name, where several are compared
     shared: frozenset[str] = frozenset()  # the fields that were given for all systems at once, not for this one
 
-    def option(self, flag: str) -> str:
-        """The flag, and what precedes its value."""
-        return f"{flag} {shlex.quote(self.system)}:" if self.system else f"{flag} "
+    def option(self, name: str) -> Option:
+        return Option(name, self.system)
 
     @property
     def by_position(self) -> str:
-        return f"{self.option('--match')}position" if self.system else "--by-position"
+        return self.option("match")("position") if self.system else keyword.by_position(True)
 
 
-def read_tables(source: Source, reading: Reading, called: str, sheet_option: str) -> tuple[Table, list[Table]]:
+def read_tables(source: Source, reading: Reading, called: str, sheet_option: Option) -> tuple[Table, list[Table]]:
     """All the source's rows as one table, and each of its parts."""
     names = [name for name in (reading.stance_column, reading.id_column) if name]
     wanted = Wanted(names, reading.encoding, reading.sheets, sheet_option, reading.lenient)
@@ -69,12 +70,21 @@ def parts_of(source: Source) -> list[Any]:
             return files
         raise StanceEvalError(f"The folder {source} has no files.")
     if isinstance(source, list | tuple) and source and all(map(_is_part, source)):
-        return [part for item in source for part in parts_of(item)]
+        return [
+            part
+            for item in source
+            if not (isinstance(item, str | Path) and str(item).endswith(ENDING))
+            for part in parts_of(item)
+        ]
     return [source]
 
 
 def _files(folder: Path, pattern: str) -> list[Path]:
-    return [path for path in folder.glob(pattern) if path.is_file() and path.name[0] != "."]
+    return [
+        path
+        for path in folder.glob(pattern)
+        if path.is_file() and path.name[0] != "." and not path.name.endswith(ENDING)
+    ]
 
 
 def _is_part(item: Any) -> bool:

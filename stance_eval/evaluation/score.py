@@ -1,32 +1,39 @@
 """Score one system's predictions."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
+from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.account import Account
 from dataset_script.files.outputs import Output
+from dataset_script.recipe import Said
 from metric_script import __version__
+from metric_script.answers import Parser
 from metric_script.counts import WIDTH, Counts, Rows, read_rows
 from metric_script.labels import INVALID, STANCE
+from metric_script.resampling import SEED
 from metric_script.scores import Grid, all_scores, fold_scores, scorer
-from metric_script.significance import intervals
+from metric_script.significance import RESAMPLES, intervals
 
+from ..results import Result
 from .answers import ReadAnswer, answers_file, write_answers
 from .gold import Gold
-from .options import Options
 from .predictions import Predictions, read_predictions
 from .reading import Source
+from .runs import Run
+from .settings import Settings
 
 READ_AS = (*STANCE.names, "unreadable")
 
 
-@dataclass(frozen=True)
-class Report:
-    """One system's scores. `report["f1"]` is `report.scores["f1"]`, and printing it gives the command's output."""
+@dataclass(frozen=True, repr=False)
+class Report(Result):
+    """One system's scores. `report["f1"]` is `report.scores["f1"]`."""
 
     scores: dict[str, float]  # the metric's keys, with intervals
     confusion: list[list[int]]  # gold x predicted, both as neutral, against, in favor; then unreadable answers
@@ -43,18 +50,24 @@ class Report:
     matching: str  # how the rows were paired
     subset_of: int | None  # so many gold rows, if only some were scored
     answers: list[ReadAnswer]  # how each free-text answer was read
+    run: Run | None  # what made the predictions, if a baseline did
 
     def __getitem__(self, key: str) -> float:
         return self.scores[key]
 
-    def __str__(self) -> str:
-        from ..reports.score import score_blocks
-        from ..reports.text import render
+    def __repr__(self) -> str:
+        return f"<Report on {self.gold}: f1 {self['f1']:.2f}, accuracy {self['accuracy']:.2f}>"
 
-        return render(score_blocks(self), "terminal")
+    def records(self) -> list[dict[str, object]]:
+        keys = (key for key in self.scores if f"{key}_low" in self.scores)
+        return [
+            {"key": key, "score": self[key]} | {end: self.scores.get(f"{key}_{end}") for end in ("std", "low", "high")}
+            for key in keys
+        ]
 
-    def to_dict(self) -> dict[str, Any]:
-        return self.scores | {
+    def to_dict(self) -> dict[str, object]:
+        return {
+            **self.scores,
             "rows": sum(map(sum, self.confusion)),
             "confusion": {"classes": list(STANCE.names), "gold_by_predicted": self.confusion},
             "folds": self.folds,
@@ -64,6 +77,7 @@ class Report:
                 "gold": asdict(self.read_gold),
                 "matching": self.matching,
             },
+            "run": self.run and asdict(self.run),
             "signature": self.signature,
         }
 
@@ -73,11 +87,11 @@ class Judge:
     """Gold rows, and the settings with which every system is scored against them."""
 
     gold: Gold
-    options: Options
+    options: Settings
     scored: np.ndarray | slice  # of the rows for which predictions are given
 
     @classmethod
-    def of(cls, gold: Gold, options: Options, systems: list[Predictions]) -> "Judge":
+    def of(cls, gold: Gold, options: Settings, systems: list[Predictions]) -> "Judge":
         """For the rows that every system predicted."""
         covered = np.logical_and.reduce([system.covered for system in systems])
         if not covered.any():
@@ -106,7 +120,7 @@ class Judge:
             folds=dict(zip(map(str, grid.folds), folds, strict=False)),
             targets=sorted({*grid.targets} - {None}),
             majority=all_scores(majority, gold.two_class),
-            majority_from="gold" if gold.training is None else "training",
+            majority_from="gold" if gold.from_training is None else "training",
             gold=gold.name,
             two_class=gold.two_class,
             confidence=options.confidence,
@@ -116,6 +130,7 @@ class Judge:
             matching=system.matching,
             subset_of=gold.subset_of,
             answers=self._answers(system),
+            run=system.run,
         )
 
     def _answers(self, system: Predictions) -> list[ReadAnswer]:
@@ -148,24 +163,54 @@ class Judge:
         return "|".join(f"{key}:{value}" for key, value in parts.items())
 
 
-def answers_output(path: str | Path | None, options: Options) -> Output | None:
+def answers_output(path: str | Path | None, options: Settings) -> Output | None:
     if path is not None and not options.lenient:
-        raise StanceEvalError("--answers-out lists free-text answers, so it needs --invalid wrong.")
+        raise StanceEvalError(f"{keyword.answers_out} lists free-text answers, so it needs {keyword.invalid('wrong')}.")
     return None if path is None else answers_file(path)
 
 
-def score(predictions: Source, *, answers_out: str | Path | None = None, **given: Any) -> Report:
+def score(
+    predictions: Source,
+    *,
+    gold: Source = None,
+    dataset: str | Path | None = None,
+    corpus: str | None = None,
+    split: str | None = None,
+    each: Literal["fold", "target"] | None = None,
+    classes: int | None = None,
+    subset: bool = False,
+    match: str | None = None,
+    by_position: bool = False,
+    invalid: Literal["error", "wrong"] | None = None,
+    parser: Parser | None = None,
+    labels: Said | None = None,
+    gold_labels: Said | None = None,
+    sentiment_labels: Said | None = None,
+    stance_column: str | None = None,
+    id_column: str | None = None,
+    sentiment_column: str | None = None,
+    gold_column: str | None = None,
+    gold_id_column: str | None = None,
+    ignore_columns: str | Sequence[str] = (),
+    sheets: str | Sequence[str] = (),
+    gold_sheets: str | Sequence[str] = (),
+    encoding: str | None = None,
+    confidence: float = 0.95,
+    resamples: int = RESAMPLES,
+    seed: int = SEED,
+    answers_out: str | Path | None = None,
+) -> Report:
     """Score a file, several files (one per fold, say), or any table or column of labels or scores in memory.
 
-    Pass `gold` in any of those forms, or `dataset` and `corpus`. The other options are the command's; see `Options`.
+    Pass `gold` in any of those forms, or `dataset` and `corpus`. The other keywords are the command's options.
     """
-    options = Options(**given)
+    options = Settings.of(locals())
     options.check_systems([])
-    output, gold = answers_output(answers_out, options), options.read_gold()
-    system = read_predictions(predictions, gold, options.reading(), options.subset)
-    judge = Judge.of(gold, options, [system])
+    output, truth = answers_output(answers_out, options), options.read_gold()
+    system = read_predictions(predictions, truth, options.reading(), subset)
+    judge = Judge.of(truth, options, [system])
     report = judge.report(system, judge.rows(system))
     if output:
-        output.check_apart([*system.origins, *gold.table.origins])
+        output.check_apart([*system.origins, *truth.table.origins])
         write_answers(output, {system.account.source: report.answers})
     return report

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files import roles
 from dataset_script.files.names import Fit, fit, says_gold, says_predicted
@@ -18,7 +19,7 @@ from .numbers import USUAL, best_order, completed, confusion, numbers_in, reorde
 from .reading import Reading
 
 COPIED = 20  # rows, from which an unmarked column without one mistake is the gold's own
-OPTION = "--sentiment-label "
+OPTION = keyword.sentiment_labels
 
 
 class Sentiments(NamedTuple):
@@ -34,7 +35,7 @@ def find_sentiment(
     table: Table, stance: Candidate, unnamed: dict[str, Column], reading: Reading, beside_gold: bool
 ) -> Column | None:
     """Beside a column that is marked as predicted, or beside the gold's stance, plain "sentiment" is the gold's."""
-    option = reading.option("--sentiment-column")
+    option = reading.option("sentiment_column")
     if reading.sentiment_column is not None:
         return roles.chosen(table, reading.sentiment_column, option)
     named = [own for own in table.columns if fit(own.name, "sentiment") and not says_gold(own.name)]
@@ -75,5 +76,5 @@ def read_sentiments(table: Table, column: Column, rows: np.ndarray, gold: Gold, 
 def _read(table: Table, column: Column, reading: Reading) -> Classes:
     codes, cells = column.factorized
     meanings = completed(reading.sentiment_labels, cells, USUAL, SENTIMENT, table.name, OPTION)
-    more = f'{reading.option("--sentiment-column")}"" leaves sentiment unscored.'
+    more = f"{reading.option('sentiment_column')('')} leaves sentiment unscored."
     return read_classes(table, codes, cells, SENTIMENT, meanings, replace(reading, parser=None), OPTION, more)

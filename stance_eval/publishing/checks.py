@@ -8,7 +8,7 @@ import datasets
 from huggingface_hub import DatasetCard, SpaceCard
 
 from dataset_script.errors import StanceEvalError
-from dataset_script.manifest import CARD
+from dataset_script.export.manifest import CARD
 
 from .staging import Staged
 

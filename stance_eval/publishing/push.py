@@ -9,12 +9,13 @@ from huggingface_hub import HfApi, RepoCard, get_token
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
-from dataset_script.card import default_config
+from dataset_script.advice import keyword, listed
 from dataset_script.errors import StanceEvalError
-from dataset_script.manifest import CARD
+from dataset_script.export.card import default_config
+from dataset_script.export.manifest import CARD
 from dataset_script.progress import note
 
-from ..building import listed
+from ..results import Result
 from .checks import check
 from .remote import read_remote, refuse_if_unsafe
 from .staging import Staged, stage_dataset, stage_metric
@@ -28,19 +29,20 @@ CAUSES = {
 }
 
 
-@dataclass(frozen=True)
-class Push:
-    """What was published, or would be. Printing it gives the command's output."""
+@dataclass(frozen=True, repr=False)
+class Push(Result):
+    """What was published, or would be."""
 
     repos: list[Outcome]
     config: str | None  # one that the dataset repo has
     two_class: bool  # whether that config is
     dry_run: bool
 
-    def __str__(self) -> str:
-        from ..reports.push import push_summary
+    def __repr__(self) -> str:
+        return f"<Push of {', '.join(own.repo for own in self.repos)}{', dry run' if self.dry_run else ''}>"
 
-        return push_summary(self)
+    def records(self) -> list[dict[str, object]]:
+        return [vars(own) | {"sizes": sum(own.sizes.values())} for own in self.repos]
 
 
 def push(
@@ -59,9 +61,13 @@ def push(
     if only not in (None, "dataset", "metric"):
         raise StanceEvalError(f"only is {only!r}; choose dataset or metric.")
     if dataset is None and only != "metric":
-        raise StanceEvalError("Pass --dataset DIR, a folder that `stance-eval build` made, or else --only metric.")
+        raise StanceEvalError(
+            f"Pass {keyword.dataset('DIR')}, a folder that `stance-eval build` made, or else {keyword.only('metric')}."
+        )
     if shared and not public:
-        raise StanceEvalError("--may-share adds to what --public uploads. A private push holds everything anyway.")
+        raise StanceEvalError(
+            f"{keyword.may_share} adds to what {keyword.public(True)} uploads. A private push holds everything anyway."
+        )
     token = None if dry_run else get_token()
     if not dry_run and not token:
         raise StanceEvalError("There is no Hub token. Log in with `hf auth login`, or set HF_TOKEN.")

@@ -11,8 +11,9 @@ from huggingface_hub import HfApi
 from huggingface_hub.errors import RepositoryNotFoundError
 from huggingface_hub.hf_api import RepoFile
 
+from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
-from dataset_script.manifest import CARD, MANIFEST
+from dataset_script.export.manifest import CARD, MANIFEST, completed
 
 from .staging import Staged, restricted
 
@@ -60,11 +61,11 @@ def _manifest(api: HfApi, staged: Staged, revision: str, files: Collection[str])
 
 
 def refuse_if_unsafe(api: HfApi, staged: Staged, remote: Remote, public: bool, may_share: Collection[str]) -> None:
-    elsewhere = f"choose another --{'dataset' if staged.kind == 'dataset' else 'metric'}-name"
+    elsewhere = f"choose another {keyword.dataset_name if staged.kind == 'dataset' else keyword.metric_name}"
     if not remote.private and (more := restricted(staged.corpora, may_share)):
         raise StanceEvalError(
             f"{staged.repo} is already public, and this push holds text or labels of {', '.join(more)}. "
-            f"Pass --public to upload only what may be shared, or {elsewhere}."
+            f"Pass {keyword.public(True)} to upload only what may be shared, or {elsewhere}."
         )
     if remote.private and public and (more_in_history := _beyond_allowed_in_history(api, staged, may_share)):
         raise StanceEvalError(
@@ -93,7 +94,7 @@ def _beyond_allowed_in_history(api: HfApi, staged: Staged, may_share: Collection
     for commit, is_first in commits.items():
         files = list_files(api, staged, commit)
         manifest = _manifest(api, staged, commit, files)
-        if more := restricted(manifest["corpora"], may_share):
+        if more := restricted({name: completed(own) for name, own in manifest["corpora"].items()}, may_share):
             return f"text or labels of {', '.join(more)} (commit {commit[:7]})"
         for path, file in files.items():
             if is_first and file.size <= TEMPLATE[staged.kind].get(path, 0):

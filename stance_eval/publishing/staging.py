@@ -1,4 +1,4 @@
-"""Write each repo's files into a local folder. The allow-list for public repos is here, and nowhere else."""
+"""Write each repo's files into a local folder. A public one gets only the columns that a spec allows."""
 
 import copy
 import hashlib
@@ -11,15 +11,15 @@ import jinja2
 import pyarrow.parquet as pq
 from markdown_it import MarkdownIt
 
-from dataset_script.card import dataset_card
+from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
+from dataset_script.export.card import dataset_card
+from dataset_script.export.manifest import CARD, MANIFEST, Manifest, Record, dump_manifest, read_manifest
+from dataset_script.export.schema import parquet_writer
+from dataset_script.export.stored import Stored
 from dataset_script.files.cache import file_digest
-from dataset_script.manifest import CARD, MANIFEST, Manifest, Record, changed_files, dump_manifest, read_manifest
-from dataset_script.schema import parquet_writer
 
 from .. import METRIC
-
-PUBLIC_COLUMNS = {"climate": {"id", "target", "topics", "stance", "sentiment", "group", "fold", "is_dev", "is_copy"}}
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,14 @@ class Staged:
 
 def restricted(corpora: Manifest, may_share: Collection[str]) -> list[str]:
     """The corpora that hold more than may be public."""
-    return [name for name, record in corpora.items() if name not in may_share and _beyond_allowed(name, record)]
+    return [name for name, record in corpora.items() if name not in may_share and _beyond_allowed(record)]
 
 
-def _beyond_allowed(name: str, record: Record) -> list[str]:
+def _beyond_allowed(record: Record) -> list[str]:
+    """BERTopic's words may spell out one text, so nothing of the paper protocol is allowed."""
+    allowed = record["about"]["public_columns"] if record["protocol"] == "strict" else ()
     columns = dict.fromkeys(column for config in record["configs"].values() for column in config["columns"])
-    return [column for column in columns if column not in PUBLIC_COLUMNS.get(name, ())]
+    return [column for column in columns if column not in allowed]
 
 
 def checksums(path: Path) -> list[str]:
@@ -58,22 +60,23 @@ def stage_dataset(
 ) -> Staged:
     manifest = read_manifest(source)
     if unknown := [name for name in may_share if name not in manifest]:
-        raise StanceEvalError(f"--may-share {unknown[0]}: {source} has no such corpus; it holds {', '.join(manifest)}.")
+        raise StanceEvalError(
+            f"{keyword.may_share(unknown[:1])}: {source} has no such corpus; it holds {', '.join(manifest)}."
+        )
     staged = Staged("dataset", repo, folder)
     for name, record in manifest.items():
-        withheld = _beyond_allowed(name, record) if public and name not in may_share else []
-        if withheld and name not in PUBLIC_COLUMNS:
+        withheld = _beyond_allowed(record) if public and name not in may_share else []
+        if withheld and "id" in withheld:
             staged.withheld[name] = "all of it"
             continue
-        if changed := changed_files(source, record):
-            raise StanceEvalError(f"{source / changed[0]} is not as it was built. Build {name} again.")
+        Stored(source, name, record).check()
         staged.corpora[name] = _copy_corpus(source, folder, record, withheld)
         if withheld:
             staged.withheld[name] = f"the columns {', '.join(withheld)}"
     if not staged.corpora:
         raise StanceEvalError(
-            f"Nothing in {source} may be public. Build climate into it, pass --may-share CORPUS if you hold the right, "
-            "or pass --only metric."
+            f"Nothing in {source} may be public. Pass {keyword.may_share(['CORPUS'])} if you hold the right, or "
+            f"{keyword.only('metric')}."
         )
     (folder / CARD).write_bytes(dataset_card(staged.corpora, repo, metric).encode())
     return _seal(staged)
@@ -101,7 +104,7 @@ def stage_metric(folder: Path, repo: str, dataset: str) -> Staged:
     main = f"{repo.partition('/')[2]}.py"
     siblings = [path for path in Path(METRIC).glob("*.py") if path.stem not in ("__init__", "metric_script")]
     if main.count(".") > 1 or main.lower() in ["__init__.py", *(path.name for path in siblings)]:
-        raise StanceEvalError(f"evaluate could not load a metric named {repo}; choose another --metric-name.")
+        raise StanceEvalError(f"evaluate could not load a metric named {repo}; choose another {keyword.metric_name}.")
     folder.mkdir(parents=True)
     for path in siblings:
         shutil.copyfile(path, folder / path.name)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
 
 from dataset_script.errors import StanceEvalError
-from dataset_script.manifest import MANIFEST
+from dataset_script.export.manifest import MANIFEST
 from metric_script import __version__
 
 from .remote import Remote, checksum, list_files, read_remote

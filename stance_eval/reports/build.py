@@ -1,13 +1,13 @@
 """A build's summary."""
 
-from dataset_script.build import Build
+from dataset_script.export.manifest import Record
 from dataset_script.files.account import Account
-from dataset_script.manifest import Record
 
-from .text import Block, Table
+from ..building import Build
+from .text import Block, Listing
 
 
-def build_blocks(build: Build) -> list[Block]:
+def blocks_of(build: Build) -> list[Block]:
     states = dict.fromkeys(build.built, "built") | dict.fromkeys(build.unchanged, "unchanged")
     rows, notes = [], []
     for name, record in sorted(build.corpora.items()):
@@ -20,7 +20,7 @@ def build_blocks(build: Build) -> list[Block]:
         if name in states:
             notes += _notes(name, record)
     return [
-        Table(["Config", "", "Rows", "With text", "Splits (of the first config)"], rows, "llrrl"),
+        Listing(["Config", "", "Rows", "With text", "Splits (of the first config)"], rows, "llrrl"),
         *notes,
         f"Load one with datasets.load_dataset({str(build.folder)!r}, CONFIG). Its card is README.md there.",
     ]
@@ -38,12 +38,12 @@ def _notes(name: str, record: Record) -> list[Block]:
     facts += [f"{what}: {count:,}" for what, count in record["reading"].items()]
     if record["texts"] < record["rows"]:
         facts.append(f"{record['rows'] - record['texts']:,} tweets lack text (`stance-eval missing` lists their IDs)")
-    notes: list[Block] = [f"{name} is read from {Account(**record['read'])}"]
+    notes: list[Block] = [f"{name} is read from {Account(**record['read'])}"] if record["read"] else []
     notes += [f"{name}: {'; '.join(facts)}."] if facts else []
     if coverage := record["coverage"]:
         rows = [
             [str(fold), *(f"{found:,} of {total:,} ({found / total:.1%})" for found, total in classes.values())]
             for fold, classes in enumerate(coverage)
         ]
-        notes.append(Table(["Coverage of fold", *coverage[0]], rows, "lr"))
+        notes.append(Listing(["Coverage of fold", *coverage[0]], rows, "lr"))
     return notes

@@ -5,7 +5,7 @@ import textwrap
 
 from ..evaluation.compare import Comparison, Pair
 from .score import describe, how_read, interval, interval_title, scope, value, with_notes
-from .text import Block, Table
+from .text import Block, Listing
 
 HARD_ROWS_SHOWN = 10
 
@@ -22,17 +22,17 @@ def heading(comparison: Comparison) -> str:
     return f"{scope(best)} Ranked by {describe(comparison.key, best)} ({comparison.key})."
 
 
-def ranking_table(comparison: Comparison) -> Table:
+def ranking_table(comparison: Comparison) -> Listing:
     key, (leader, best) = comparison.key, next(iter(comparison.systems.items()))
     behind = {pair.second: p_value(pair, "p_randomization") for pair in comparison.pairs if pair.first == leader}
     rows = [
         [name, value(report.scores, key), interval(report.scores, key), behind.get(name, "")]
         for name, report in comparison.systems.items()
     ]
-    return Table(["System", describe(key, best), interval_title(best), "p against the best"], rows, "lrlr")
+    return Listing(["System", describe(key, best), interval_title(best), "p against the best"], rows, "lrlr")
 
 
-def pairs_table(comparison: Comparison) -> Table:
+def pairs_table(comparison: Comparison) -> Listing:
     ci, by_folds = interval_title(next(iter(comparison.systems.values()))), comparison.pairs[0].p_welch is not None
     rows = [
         [pair.first, pair.second, f"{pair.difference:.2f}", interval(vars(pair), "difference")]
@@ -45,19 +45,19 @@ def pairs_table(comparison: Comparison) -> Table:
         "p, jackknife" if by_target else "p, bootstrap",
         *["p, Welch (ignores the pairing)"] * by_folds,
     ]
-    return Table(["Better", "Worse", "Difference", ci, *tests], rows, "llrlr")
+    return Listing(["Better", "Worse", "Difference", ci, *tests], rows, "llrlr")
 
 
 def pairs_note(comparison: Comparison) -> str:
     return f"Two-sided p-values, corrected by Holm's method for the number of pairs ({len(comparison.pairs)})."
 
 
-def published_table(comparison: Comparison) -> Table:
+def published_table(comparison: Comparison) -> Listing:
     rows = [
         [f.system, str(f.score), f.source, f.not_comparable and f"not comparable: {f.not_comparable}"]
         for f in comparison.published
     ]
-    return Table(
+    return Listing(
         ["Published", describe(comparison.key, next(iter(comparison.systems.values()))), "Source", ""], rows, "lrl"
     )
 
@@ -68,7 +68,7 @@ def hard_rows_note(comparison: Comparison, shown: int) -> str:
     return f"Rows that every system gets wrong: {count:,}.{cut}"
 
 
-def comparison_blocks(comparison: Comparison) -> list[Block]:
+def blocks_of(comparison: Comparison) -> list[Block]:
     blocks: list[Block] = [
         heading(comparison),
         ranking_table(comparison),
@@ -82,6 +82,6 @@ def comparison_blocks(comparison: Comparison) -> list[Block]:
         rows = [
             [row.id, row.gold, row.predictions[0], textwrap.shorten(row.text, 80, placeholder="...")] for row in hard
         ]
-        blocks.append(Table(["ID", "Gold", "The best said", "Text"], rows, "l"))
+        blocks.append(Listing(["ID", "Gold", "The best said", "Text"], rows, "l"))
     blocks += how_read(*comparison.systems.values())
     return with_notes(blocks, next(iter(comparison.systems.values())))

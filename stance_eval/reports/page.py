@@ -8,7 +8,7 @@ import jinja2
 from ..evaluation.compare import Comparison
 from . import comparison as layout
 from .score import RARE_NOTE, TARGETS_SHOWN, confusion_table, describe, how_read, interval, interval_title, value
-from .text import Table
+from .text import Listing, render
 
 HARD_ROWS_SHOWN = 500
 
@@ -38,6 +38,7 @@ def comparison_page(comparison: Comparison) -> str:
     return template.render(
         comparison=comparison,
         layout=layout,
+        html_of=render,
         best=best,
         measure=describe(key, best),
         marks=marks,
@@ -47,7 +48,7 @@ def comparison_page(comparison: Comparison) -> str:
         interval_title=interval_title(best),
         rare_note=RARE_NOTE if f"{key}_rare" in best.scores else "",
         own_key=own_key,
-        per_target=Table(["System", *targets], per_target, "lr"),
+        per_target=Listing(["System", *targets], per_target, "lr"),
         confusions={name: (confusion_table(r), r.confusion[r.two_class :]) for name, r in systems.items()},
         how_read=how_read(*systems.values()),
         shown=HARD_ROWS_SHOWN,

@@ -2,14 +2,14 @@
 
 from ..publishing.push import Push
 from ..publishing.upload import Outcome
-from .text import Block, Table, render
+from .text import Block, Code, Listing
 
 
-def push_summary(push: Push) -> str:
+def blocks_of(push: Push) -> list[Block]:
     blocks = [block for repo in push.repos for block in _blocks(repo, push.dry_run)]
     if push.dry_run:
         closing = "This was a dry run: nothing was uploaded, and the token and the repos on the Hub were not checked."
-        return render([*blocks, closing], "terminal")
+        return [*blocks, closing]
     login = "" if all(repo.public for repo in push.repos) else ", and `hf auth login`"
     config = ', "two_class"' if push.two_class else ""
     lines = ["import datasets, evaluate"] + [
@@ -19,7 +19,7 @@ def push_summary(push: Push) -> str:
         for repo in push.repos
     ]
     blocks.append(f"A colleague needs `pip install datasets evaluate`{login}. Without `revision`, they get the latest.")
-    return render(blocks, "terminal") + "\n" + "".join(f"\n    {line}" for line in lines)
+    return [*blocks, Code(lines)]
 
 
 def _blocks(repo: Outcome, dry_run: bool) -> list[Block]:
@@ -28,7 +28,7 @@ def _blocks(repo: Outcome, dry_run: bool) -> list[Block]:
     blocks: list[Block] = [f"{kind} {repo.repo}, {who}. {'; '.join(repo.steps).capitalize()}".strip()]
     if dry_run:
         sizes = repo.sizes | {"total": sum(repo.sizes.values())}
-        blocks.append(Table(["File", "Bytes"], [[name, f"{size:,}"] for name, size in sizes.items()], "lr"))
+        blocks.append(Listing(["File", "Bytes"], [[name, f"{size:,}"] for name, size in sizes.items()], "lr"))
     if repo.kind == "dataset":
         blocks.append(
             f"Withheld: {'; '.join(f'{name} ({what})' for name, what in repo.withheld.items()) or 'nothing'}."

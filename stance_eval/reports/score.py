@@ -7,7 +7,7 @@ from metric_script.scores import PER_TARGET
 from metric_script.significance import RARE
 
 from ..evaluation.score import Report
-from .text import Block, Table
+from .text import Block, Listing
 
 RARE_NOTE = f"† rests on a class with fewer than {RARE} gold rows, so the interval may be too narrow."
 TARGETS_SHOWN = 50
@@ -53,22 +53,26 @@ def scope(report: Report) -> str:
 
 def how_read(*reports: Report) -> list[str]:
     """The columns, the mapping and the matching: a paragraph for each system, and one for the gold."""
-    systems = [f"Predictions in {report.read_predictions} Rows matched {report.matching}." for report in reports]
+    systems = [
+        f"Predictions in {report.read_predictions} Rows matched {report.matching}."
+        + (f" Made by {report.run}." if report.run else "")
+        for report in reports
+    ]
     return [*systems, f"Gold in {reports[0].read_gold}"]
 
 
-def confusion_table(report: Report) -> Table:
+def confusion_table(report: Report) -> Listing:
     predicted = [*STANCE.names, "unreadable"][: len(report.confusion[0])]
     rows = [[name, *(f"{count:,}" for count in row)] for name, row in zip(STANCE.names, report.confusion, strict=True)]
-    return Table(["Gold \\ predicted", *predicted], rows[report.two_class :], "lr")
+    return Listing(["Gold \\ predicted", *predicted], rows[report.two_class :], "lr")
 
 
 def with_notes(blocks: list[Block], report: Report) -> list[Block]:
-    marked = any("†" in cell for block in blocks if isinstance(block, Table) for row in block.rows for cell in row)
+    marked = any("†" in cell for block in blocks if isinstance(block, Listing) for row in block.rows for cell in row)
     return [*blocks, *[RARE_NOTE] * marked, report.signature]
 
 
-def score_blocks(report: Report) -> list[Block]:
+def blocks_of(report: Report) -> list[Block]:
     scores, majority, ci = report.scores, report.majority, interval_title(report)
     headline = [
         [
@@ -91,8 +95,8 @@ def score_blocks(report: Report) -> list[Block]:
     ]
     blocks: list[Block] = [
         scope(report),
-        Table(["", "Key", "Score", ci, f"Majority class in {report.majority_from}"], headline, "llrlr"),
-        Table(["Class", "Rows", "Precision", "Recall", "F1", ci], classes[report.two_class :], "lrrrrl"),
+        Listing(["", "Key", "Score", ci, f"Majority class in {report.majority_from}"], headline, "llrlr"),
+        Listing(["Class", "Rows", "Precision", "Recall", "F1", ci], classes[report.two_class :], "lrrrrl"),
     ]
     if report.targets:
         rows = [
@@ -103,10 +107,10 @@ def score_blocks(report: Report) -> list[Block]:
             ]
             for name in report.targets[:TARGETS_SHOWN]
         ]
-        blocks.append(Table(["Target", *PER_TARGET, ci], rows, "lrrrl"))
+        blocks.append(Listing(["Target", *PER_TARGET, ci], rows, "lrrrl"))
         if len(report.targets) > TARGETS_SHOWN:
             blocks.append(f"Those are the first {TARGETS_SHOWN} of {len(report.targets):,} targets; JSON has all.")
     if report.folds:
         rows = [[fold, *(value(own, key) for key in PER_TARGET)] for fold, own in report.folds.items()]
-        blocks.append(Table(["Fold", *PER_TARGET], rows, "lr"))
+        blocks.append(Listing(["Fold", *PER_TARGET], rows, "lr"))
     return with_notes([*blocks, confusion_table(report), *how_read(report)], report)

@@ -1,14 +1,15 @@
-"""Render paragraphs and tables for a terminal, as Markdown or as LaTeX. Whatever is in them stays text."""
+"""Render paragraphs and tables for a terminal, or as Markdown, LaTeX or HTML. Whatever is in them stays text."""
 
+import html
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dataset_script.errors import StanceEvalError
-from dataset_script.markdown import escape_markdown
+from dataset_script.export.markdown import escape_markdown
 
 
-class Table(NamedTuple):
+class Listing(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     align: str  # l or r for each column; the last letter serves for the rest
@@ -17,7 +18,11 @@ class Table(NamedTuple):
         return self.align.ljust(len(self.header), self.align[-1])[: len(self.header)]
 
 
-Block = str | Table
+class Code(NamedTuple):
+    lines: Sequence[str]
+
+
+Block = str | Listing | Code
 
 _LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -42,13 +47,17 @@ def printable(text: str) -> str:
 def render(blocks: Sequence[Block], form: str) -> str:
     forms: dict[str, tuple[Callable[[str], str], Callable[[list[list[str]], str], str]]]
     forms = {"terminal": (str, _terminal), "markdown": (escape_markdown, _markdown), "latex": (_escape_latex, _latex)}
+    forms["html"] = html.escape, _html
     if form not in forms:
         raise StanceEvalError(f"Unknown format {form!r}; choose from {', '.join(forms)}.")
     escape, lay_out = forms[form]
 
     def one(block: Block) -> str:
         if isinstance(block, str):
-            return escape(printable(block))
+            return ("<p>{}</p>" if form == "html" else "{}").format(escape(printable(block)))
+        if isinstance(block, Code):
+            code = "\n".join(f"    {line}" for line in block.lines)
+            return f"<pre>{escape(code)}</pre>" if form == "html" else code
         return lay_out(
             [[escape(printable(cell)) for cell in row] for row in (block.header, *block.rows)], block.sides()
         )
@@ -66,6 +75,15 @@ def _terminal(rows: list[list[str]], sides: str) -> str:
 def _markdown(rows: list[list[str]], sides: str) -> str:
     rule = ["---" if side == "l" else "--:" for side in sides]
     return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))
+
+
+def _html(rows: list[list[str]], sides: str) -> str:
+    aligns = [{"l": "left", "r": "right"}[side] for side in sides]
+    lines = (
+        "".join(f'<{tag} style="text-align: {align}">{cell}</{tag}>' for cell, align in zip(row, aligns, strict=True))
+        for tag, row in zip(["th"] + ["td"] * len(rows), rows, strict=False)
+    )
+    return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
 
 
 def _escape_latex(text: str) -> str:

@@ -83,6 +83,7 @@ def test_mistakes(cli, files):
     assert "has no folds" in cli("compare", *files, "--welch", fails=True)
 
 
+@pytest.mark.slow
 def test_the_page_in_a_browser(cli, files, tmp_path):
     from selenium import webdriver
 

@@ -39,7 +39,7 @@ def test_a_language_models_answers(built, tiny_encoder, tmp_path, word, invalid_
 
 def test_the_ablation_recipe(built, tiny_encoder, tmp_path):
     recipe = example("ablation")
-    for variant in list(recipe["VARIANTS"])[1:]:  # each variant is trained in the baselines' tests
+    for variant in list(recipe["VARIANTS"])[1:]:  # each variant is trained in the systems' tests
         del recipe["VARIANTS"][variant]
     table = recipe["ablation_table"](str(built), "sample", str(tmp_path), "--encoder", tiny_encoder, "--epochs", "1")
     assert re.fullmatch(r"\| single( \| [\d.]+ ± [\d.]+ \(.*?\)){2} \|", table.splitlines()[-1])

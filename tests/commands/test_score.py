@@ -105,7 +105,7 @@ def test_by_position_and_labels(cli, gold, tmp_path):
 
 
 def test_zeros_and_ones_are_not_guessed_for_two_classes():
-    with pytest.raises(stance_eval.StanceEvalError, match="--label 0=against"):
+    with pytest.raises(stance_eval.StanceEvalError, match=r"labels=.'0': 'against'"):
         stance_eval.score(pd.DataFrame({"label": [0, 1]}), gold=["against", "favor"])
 
 
@@ -160,7 +160,9 @@ def test_mistakes_are_one_line(cli, built, gold):
 
 
 def test_scoring_imports_no_heavy_library(gold):
-    program = "import sys; from stance_eval.cli import main; assert not main(sys.argv[1:]); print(*sys.modules)"
+    program = (
+        "import sys; from stance_eval.cli.commands import main; assert not main(sys.argv[1:]); print(*sys.modules)"
+    )
     loaded = run(sys.executable, "-c", program, "score", shutil.copy(gold, f"{gold}.2"), "--gold", gold).stdout.split()
     assert not {"pandas", "datasets", "evaluate", "sklearn"} & set(loaded)
 

@@ -6,7 +6,7 @@ import re
 import ftfy
 import pandas as pd
 
-from dataset_script.manifest import read_manifest
+from dataset_script.export.manifest import read_manifest
 
 
 def configs(folder, corpus):

@@ -9,23 +9,23 @@ import datasets
 import pytest
 
 import stance_eval
-from dataset_script import folder, recipe
-from dataset_script.manifest import read_manifest
+from dataset_script import recipe
+from dataset_script.export.manifest import read_manifest
 
 from .. import made_up
 from ..conftest import ROOT, contents, run
 
+pytestmark = pytest.mark.slow
+
 KILLED_AT = """
 import os, pathlib, sys
 import stance_eval
-from dataset_script import card, folder
+from dataset_script.export import card
 step, out = sys.argv[1:]
 if step == "writing":
     card.dataset_card = lambda *_: os._exit(9)
-elif step == "swapping":
-    folder._exchange = lambda *_: os._exit(9)
-else:  # between the two renames, on a system that cannot swap
-    folder._exchange, rename = lambda *_: False, pathlib.Path.rename
+else:  # between the two renames
+    rename = pathlib.Path.rename
     pathlib.Path.rename = lambda *paths: (rename(*paths), os._exit(9))
 stance_eval.build("sample", out=out)
 """
@@ -55,10 +55,7 @@ def test_same_inputs_same_bytes_whatever_the_cache_and_threads(built, tmp_path):
     assert contents(tmp_path / "one/sample") == contents(built / "sample")
 
 
-@pytest.mark.parametrize("can_swap", [True, False])
-def test_other_corpora_and_the_users_files_are_kept(tmp_path, monkeypatch, can_swap):
-    if not can_swap:
-        monkeypatch.setattr(folder, "_exchange", lambda *_: False)
+def test_other_corpora_and_the_users_files_are_kept(tmp_path):
     out = stance_eval.build("sample", out=tmp_path / "out").folder
     build_own(out)
     for path in ("notes.txt", "own/notes.txt"):
@@ -89,7 +86,7 @@ def test_fewer_rows_or_less_text_needs_replace(built, made_up_sources, tmp_path,
     out = shutil.copytree(built, tmp_path / "out")
     build_own(out)
     before = contents(out)
-    with pytest.raises(stance_eval.StanceEvalError, match=r"100 rows.*only 80.*--replace"):
+    with pytest.raises(stance_eval.StanceEvalError, match=r"100 rows.*only 80.*replace=True"):
         build_own(out, 80)
     command = ("build", "climate", "--sources", made_up_sources, "--out", out)
     assert "texts, and the new one only 0" in cli(*command, fails=True)
@@ -100,7 +97,7 @@ def test_fewer_rows_or_less_text_needs_replace(built, made_up_sources, tmp_path,
     assert contents(out / "climate") == contents(built / "climate")
 
 
-@pytest.mark.parametrize("step", ["writing", "swapping", "renaming"])
+@pytest.mark.parametrize("step", ["writing", "renaming"])
 def test_a_killed_build_changes_nothing(tmp_path, step):
     before = contents(out := build_own(tmp_path / "out").folder)
     assert run(sys.executable, "-c", KILLED_AT, step, out, check=False).returncode == 9
@@ -123,7 +120,7 @@ def test_bad_requests_lose_nothing(tmp_path, cli, monkeypatch):
     assert "not made by a build" in cli("build", "sample", "--out", tmp_path / "theirs", fails=True)
     assert "Cannot write" in cli("build", "sample", "--out", tmp_path / "theirs/README.md/out", fails=True)
     assert "choose from climate" in cli("build", "semevil", "--out", tmp_path / "out", fails=True)
-    assert "text of climate" in cli("build", "sample", "--tweets", "x", "--out", tmp_path / "out", fails=True)
+    assert "for a corpus of tweet IDs" in cli("build", "sample", "--tweets", "x", "--out", tmp_path / "out", fails=True)
     assert contents(tmp_path) == {"theirs/README.md": b"mine"}
     monkeypatch.chdir(build_own(tmp_path / "out").folder)
     assert "working directory" in cli("build", "sample", "--out", ".", fails=True)

@@ -1,6 +1,7 @@
 """Own corpora in the shapes in which people have them."""
 
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -18,7 +19,7 @@ POSTS = [("Ferries are a joy", "favor"), ("Sink the ferry plan", "against")]
 
 
 def read(data, encoding=None, **options):
-    return own.read(OwnCorpus(data, **options), encoding)
+    return own.read(OwnCorpus(data, encoding=encoding, **options))
 
 
 def choice(name, word):
@@ -74,6 +75,7 @@ def test_two_readings_are_refused(columns, message):
         read(pd.DataFrame(POSTS, columns=["text", "stance"]).assign(**columns).dropna(axis=1))
 
 
+@pytest.mark.slow
 def test_the_summary_names_what_was_used_and_what_was_not(cli, tmp_path):
     rows = made_up.sample().rename(columns={"id": "Tweet ID"}).assign(author="x", part=["train", "train", "test"] * 111)
     with pd.ExcelWriter(path := tmp_path / "a.xlsx") as book:
@@ -95,6 +97,7 @@ def test_the_summary_names_what_was_used_and_what_was_not(cli, tmp_path):
     assert set(read(rows, target="Ferries").rows["target"]) == {"Ferries"}
 
 
+@pytest.mark.slow
 def test_validation_holds_no_twin_of_a_test_row(tmp_path):
     rows = made_up.fixed_split().drop(columns="id")
     test, more = rows[rows["split"] == "test"], pd.DataFrame({"text": ["Quite another post"], "stance": "none"})
@@ -141,7 +144,7 @@ def test_another_code_page_is_asked_for(tmp_path, encoding):
     path = written(tmp_path / "a.tsv", [OTHERS[encoding]] * 5, encoding)
     with pytest.raises(StanceEvalError, match="encoding is unclear") as error:
         read(path)
-    assert read(path, advice(str(error.value))[-1][1]).rows["text"][0] == OTHERS[encoding]
+    assert read(path, re.findall(r"encoding='(.*?)'", str(error.value))[-1]).rows["text"][0] == OTHERS[encoding]
 
 
 def test_parts_named_train_and_test_keep_their_split(tmp_path):

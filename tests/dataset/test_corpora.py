@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.model_selection import StratifiedKFold
 
 import stance_eval
-from dataset_script.sentiment import AGREEMENT, vote
+from dataset_script.text.sentiment import AGREEMENT, vote
 
 from .. import made_up
 from ..conftest import ROOT
@@ -81,11 +81,12 @@ def test_topics_are_plain_words(real):
 
 
 def test_the_stated_sentiment_agreement_is_the_measured_one(real, sources):
+    from dataset_script.corpora.semeval import SPEC
+    from dataset_script.corpora.sources import Sources
     from dataset_script.recipe import Recipe
-    from dataset_script.sources import Sources
-    from dataset_script.text import clean, strip
+    from dataset_script.text.cleaning import clean, strip
 
-    rows = Recipe("semeval", Sources.at(sources)).read().rows
+    rows = Recipe(SPEC, Sources.at(sources)).read().rows
     assert (
         round(100 * (vote([clean(strip(text)) for text in rows["text"]]) == rows["sentiment"]).mean(), 1) == AGREEMENT
     )

@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dataset_script.folds import deal, oversample
+from dataset_script.splits.dealing import deal
+from dataset_script.splits.oversampling import oversample
 
 rows = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 1), st.integers(0, 60)), min_size=1, max_size=200)
 

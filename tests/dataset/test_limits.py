@@ -12,9 +12,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dataset_script.corpora.tweets import read_tweets
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.formats import read_table
-from dataset_script.tweets import read_tweets
 
 from .test_reading import SAVED
 from .test_tweets import ID, SHAPES
@@ -64,6 +64,7 @@ PAST_FOR_TABLES = [
 
 @pytest.mark.parametrize("read", [as_table, as_dump])
 @pytest.mark.parametrize("message", PAST_FOR_BOTH)
+@pytest.mark.slow
 def test_a_record_past_a_limit_is_refused(tmp_path, read, message):
     (path := tmp_path / "file").write_bytes(gzip.compress(PAST_FOR_BOTH[message]().encode(), 1))
     with pytest.raises(StanceEvalError, match=f"file, {message}"):
@@ -71,6 +72,7 @@ def test_a_record_past_a_limit_is_refused(tmp_path, read, message):
 
 
 @pytest.mark.parametrize(("message", "make"), PAST_FOR_TABLES)
+@pytest.mark.slow
 def test_a_table_past_a_limit_is_refused(tmp_path, message, make):
     (path := tmp_path / "file").write_bytes(make())
     with pytest.raises(StanceEvalError, match=f"file is past the limit of {message}"):

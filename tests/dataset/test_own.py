@@ -16,6 +16,7 @@ def frame(**columns):
     return pd.DataFrame({"text": ["a", "b", "c"], "stance": ["favor", "against", "None"]} | columns)
 
 
+@pytest.mark.slow
 def test_every_source_gives_the_same_splits(tmp_path):
     rows = made_up.sample()
     rows.to_excel(tmp_path / "a.xlsx", index=False)
@@ -29,6 +30,7 @@ def test_every_source_gives_the_same_splits(tmp_path):
     assert len(built[0]) == 10 and all(files == built[0] for files in built)
 
 
+@pytest.mark.slow
 def test_numeric_labels_are_asked_for_and_dropped_rows_reported(tmp_path, cli):
     rows = made_up.sample().replace({"stance": {"in favor": "1.0", "neutral": "0", "against": "-1"}})
     rows.loc[0, "stance"], rows.loc[1:2, "stance"], rows.loc[3, "text"] = "", "2", " "
@@ -63,13 +65,14 @@ def test_ids_splits_and_sentiment():
         (frame(id=[9.2e17, 1, 2]), "row 1: the ID .* was rounded"),
         (frame(split=["train", "test", "later"]), "row 3: 'later' is not train"),
         (frame(split="train"), "both training and held-out"),
-        (frame(sentiment=[0, 1, 2]), "--sentiment-label"),
+        (frame(sentiment=[0, 1, 2]), "sentiment_labels="),
         (frame(text=["a", "b" * 60_000, "c"]), "row 2 is past the limit of 50,000 characters"),
         (frame(stance=None), "no row with both"),
         (frame(stance="favor"), "two classes or more"),
         (frame(), "'neutral' has 1 distinct texts, fewer than the 5 folds"),
     ],
 )
+@pytest.mark.slow
 def test_a_corpus_that_cannot_work_names_the_cause(tmp_path, rows, message):
     with pytest.raises(StanceEvalError, match=message):
         stance_eval.build(file=rows, name="x", out=tmp_path / "out")
@@ -82,6 +85,7 @@ def test_bad_names(tmp_path, name):
         stance_eval.build(file=frame(), name=name, out=tmp_path / "out")
 
 
+@pytest.mark.slow
 def test_a_tiny_two_class_corpus_in_another_language(tmp_path, cli):
     texts = [f"気候変動は本当です {n}" for n in range(5)] + [f"Это обман {n}" for n in range(5)]
     pd.DataFrame({"Tweet": texts, "Label": ["pro"] * 5 + ["anti"] * 5}).to_csv(tmp_path / "a.csv")

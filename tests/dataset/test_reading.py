@@ -13,6 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dataset_script.advice import Option
 from dataset_script.errors import StanceEvalError
 from dataset_script.files import formats
 from dataset_script.files.formats import read_table
@@ -60,9 +61,9 @@ def read(path, content):
 
 
 def rows_of(table):
-    columns = {role: find(table, role, None, f"--{role}-column ", ()) for role in HEADER}
+    columns = {role: find(table, role, None, Option(f"{role}_column"), ()) for role in HEADER}
     for role in (role for role, column in columns.items() if not column):
-        raise lacking(table, role, f"--{role}-column ")
+        raise lacking(table, role, Option(f"{role}_column"))
     return [list(row) for row in zip(*(column.text for column in columns.values()), strict=True)]
 
 
@@ -139,8 +140,8 @@ def test_what_csv_writes_is_read_back(tmp_path_factory, texts, separator, encodi
         ("id,text,stance\n1,a,favor\n\n2,b, and c,favor\n", "line 4: found 4 cells"),
         ("id,text,stance\n1,broken\nline,favor\n", "line 2: the row ends before column 3"),
         ('id,text,stance\n1,a,favor\n2,"open,favor\n3,b,favor\n', "stray quote.*ends on line 2"),
-        ("id,tweet,message,stance\n1,a,b,favor\n", "'tweet' and 'message'.*--text-column"),
-        ("id,words,stance\n1,a,favor\n", "'id', 'words', 'stance'.*--text-column"),
+        ("id,tweet,message,stance\n1,a,b,favor\n", "'tweet' and 'message'.*text_column="),
+        ("id,words,stance\n1,a,favor\n", "'id', 'words', 'stance'.*text_column="),
         ('{"id": 1}\n{"id": \n', "line 2: not valid JSON"),
         ('[{"id": 1}, {"id": NaN}, {"id": 3}]', "item 2: not valid JSON"),
         ('[{"id": 1}, {"id": 2', "item 2: not valid JSON .it is cut off"),

@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import stance_eval
-from dataset_script import sources
-from dataset_script.embeddings import embed
+from dataset_script.corpora import sources
 from dataset_script.errors import StanceEvalError
+from dataset_script.text.embeddings import embed
 
 from ..conftest import run
 
@@ -76,6 +76,7 @@ def test_fetch_lists_every_failure_and_keeps_the_rest(mirrors, tmp_path, cli):
     assert [path.name for path in (tmp_path / "out").rglob("*") if path.is_file()] == ["d"]
 
 
+@pytest.mark.slow
 def test_a_sources_folder_is_checked_and_one_bad_corpus_spares_the_others(made_up_sources, tmp_path, cli):
     path = made_up_sources / "climate/final_data_share.csv"
     path.write_text("edited")
@@ -84,6 +85,7 @@ def test_a_sources_folder_is_checked_and_one_bad_corpus_spares_the_others(made_u
     assert path.read_text() == "edited" and (tmp_path / "out/sample/fold0/train.parquet").exists()
 
 
+@pytest.mark.slow
 def test_the_model_can_be_carried_to_a_machine_without_a_network(tmp_path, closed_port):
     offline = {"HF_ENDPOINT": closed_port, "STANCE_EVAL_CACHE": str(tmp_path / "cache")}
     command = (sys.executable, "-m", "stance_eval", "build", "sample", "--out", tmp_path / "out")
@@ -94,6 +96,7 @@ def test_the_model_can_be_carried_to_a_machine_without_a_network(tmp_path, close
     assert "built" in run(*command, "--sources", tmp_path / "carried", env=offline).stdout
 
 
+@pytest.mark.slow
 def test_only_new_texts_are_embedded_and_neighbours_do_not_matter(tmp_path, monkeypatch, capsys):
     together = embed(["a warm day", "a much longer text about a cold night", "a warm day"], tmp_path)
     embed(["a warm day", "something new"], tmp_path)

@@ -59,6 +59,7 @@ def test_a_topic_word_occurs_in_three_training_groups(built):
     assert min(groups[word] for row in train["topics"] for topic in row for word in topic) >= 3
 
 
+@pytest.mark.slow
 def test_held_out_texts_do_not_shape_topics_or_training_rows(tmp_path):
     rows = made_up.fixed_split().loc[lambda rows: ~rows["text"].str.contains("RT @|https|^[a-z]")]
     other = rows.assign(text=rows["text"].where(rows["split"] == "train", "aardvark zebra football " + rows["id"]))
@@ -69,6 +70,7 @@ def test_held_out_texts_do_not_shape_topics_or_training_rows(tmp_path):
     assert not {"aardvark", "zebra"} & {word for row in test["topics"] for topic in row for word in topic}
 
 
+@pytest.mark.slow
 def test_a_row_without_clean_text_has_no_topics(tmp_path):
     rows = made_up.sample()
     rows.loc[:1, "text"] = "https://example.org/only"
@@ -91,10 +93,11 @@ def test_the_loading_script_gives_the_built_rows_and_is_never_stale(built):
 
 @pytest.mark.parametrize("config", ["sample_fold5", "sample", "nothing"])
 def test_unknown_config(config):
-    with pytest.raises(stance_eval.StanceEvalError, match="Unknown config"):
+    with pytest.raises(stance_eval.StanceEvalError, match=r"Unknown co(nfig|rpus)"):
         stance_eval.load_dataset(config)
 
 
+@pytest.mark.slow
 def test_the_paper_protocol_ignores_twins_and_fits_bertopic_once(tmp_path, cli):
     subjects = [
         "football goal striker",

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dataset_script.sentiment import vote
-from dataset_script.text import clean, strip
-from dataset_script.twins import twin_groups
-from dataset_script.words import topic_words
+from dataset_script.text.cleaning import clean, strip
+from dataset_script.text.sentiment import vote
+from dataset_script.text.twins import twin_groups
+from dataset_script.topics.words import topic_words
 
 from ..made_up import sample
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import stance_eval
-from dataset_script import tweets
+from dataset_script.corpora import tweets
 from dataset_script.errors import StanceEvalError
 
 from .. import made_up
@@ -115,6 +115,7 @@ def test_hydrated_climate(built, made_up_sources, tmp_path, cli):
     )
 
 
+@pytest.mark.slow
 def test_a_second_round_adds_to_the_first(made_up_sources, tmp_path, cli):
     def build(out, *tweets, **options):
         return stance_eval.build(tweets=tweets, sources=made_up_sources, out=tmp_path / out, **options)

@@ -37,6 +37,7 @@ def test_one_column_is_plainly_it(score, columns):
         {"stance": WORDS[TRUTH], "bert": SAID},
         {"label": TRUTH, "svm": GUESS},
         {"pred_a": SAID, "pred_b": SAID[ORDER]},
+        {"llm_stance": SAID, "pred_round": ORDER % 2 + 1},
         {"label": SAID, "other": SAID[ORDER]},
         {"stance": WORDS[TRUTH], "bert": GUESS, "svm": GUESS[ORDER]},
     ],
@@ -84,7 +85,7 @@ def test_the_golds_sentiment_is_not_scored_either():
     assert "sentiment_f1" not in report.scores and "equals the gold's sentiment" in str(report)
     assert stance_eval.score(gold.assign(stance=SAID), gold=gold, sentiment_column="sentiment")["sentiment_f1"] == 100
     mine = gold.assign(stance=SAID, sentiment=ORDER % 3 - 1)
-    with pytest.raises(stance_eval.StanceEvalError, match="--sentiment-label"):
+    with pytest.raises(stance_eval.StanceEvalError, match="sentiment_labels="):
         stance_eval.score(mine, gold=gold)
     meanings = {-1: "negative", 0: "neutral", 1: "positive"}
     assert (
@@ -106,3 +107,16 @@ def test_the_report_says_what_was_read():
     read = report.to_dict()["read"]
     assert read["predictions"]["columns"] == {"id": "'key'", "stance": "'pred'"}
     assert read["gold"]["labels"]["stance"] == {"AGAINST": "against", "FAVOR": "in favor", "NONE": "neutral"}
+
+
+def test_a_results_file_with_both_sides_and_a_models_targets():
+    both = pd.DataFrame(
+        {"Predicted Target": GOLD["text"], "Predicted Stance": SAID, "Ground Truth Target": GOLD["target"]}
+    )
+    both = both.assign(**{"Ground Truth Stance": WORDS[TRUTH], "Stance_Correct": GUESS == TRUTH, "target1": "x"})
+    report = stance_eval.score(both, gold=both, invalid="wrong")
+    assert (report.confusion[1][:3], report.targets) == (RIGHT[1], ["buses", "ferries", "trams"])
+    with pytest.raises(stance_eval.StanceEvalError, match="could each be the gold"):
+        stance_eval.score(SAID, gold=pd.DataFrame({"label": WORDS[TRUTH], "stance": SAID}))
+    with pytest.raises(stance_eval.StanceEvalError, match="spells its numbers out otherwise"):
+        stance_eval.score(2 - GUESS, gold=pd.DataFrame({"label": WORDS[TRUTH], "true": 2 - TRUTH}), gold_column="true")

@@ -59,7 +59,7 @@ def outcome(predictions, gold, **options):
     try:
         return stance_eval.score(predictions, gold=gold, resamples=2, **options).confusion
     except stance_eval.StanceEvalError as error:
-        return re.findall(r"--[a-z-]+(?: \S+=\w+)?", str(error))
+        return re.findall(r"\b[a-z_]+=(?:\{.*?\})?", str(error))
 
 
 CODINGS = [["none", "against", "favor"], [0, 1, 2], [2, 0, 1], [0, -1, 1], [0, 0, 1], ["C", "B", "A"]]
@@ -119,7 +119,7 @@ def test_two_scores_are_against_and_favor():
         [0, (TRUTH == 1).sum(), 0],
         [0, 0, (TRUTH == 2).sum()],
     ]
-    assert outcome(SCORES[:, 1:], GOLD) == ["--stance-column"]
+    assert outcome(SCORES[:, 1:], GOLD) == ["stance_column="]
 
 
 @pytest.mark.parametrize(

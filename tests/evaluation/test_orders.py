@@ -47,7 +47,7 @@ def test_a_mapping_reaches_only_gold_that_means_nothing_without_it():
     assert stance_eval.score(swapped, gold=GOLD, labels={"favor": "against", "against": "favor"}).confusion == RIGHT
     signs, meanings = np.array([0, -1, 1]), {-1: "against", 1: "favor"}
     assert stance_eval.score(signs[GUESS], gold=signs[TRUTH], labels=meanings).confusion == RIGHT
-    with pytest.raises(stance_eval.StanceEvalError, match="--gold-label"):
+    with pytest.raises(stance_eval.StanceEvalError, match="gold_labels="):
         stance_eval.score(GUESS, gold=signs[TRUTH], labels=meanings)
     assert stance_eval.score(GUESS, gold=signs[TRUTH], gold_labels=meanings).confusion == RIGHT
 
@@ -56,7 +56,7 @@ def test_the_gold_can_show_the_order_of_a_system_that_knows_nothing():
     noise = np.random.default_rng(1).integers(0, 3, 120)
     named = datasets.Dataset.from_pandas(GOLD).class_encode_column("stance")
     for predictions, gold in ((noise, named), (frame((TRUTH + 1) % 3).assign(pred=noise), GOLD)):
-        with pytest.raises(stance_eval.StanceEvalError, match=r"--label 0=(against|favor) "):
+        with pytest.raises(stance_eval.StanceEvalError, match=r"labels=.'0': '(against|favor)'"):
             stance_eval.score(predictions, gold=gold)
 
 

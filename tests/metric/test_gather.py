@@ -45,6 +45,7 @@ def go(*workers):
         worker.stdin.flush()
 
 
+@pytest.mark.slow
 def test_parallel_jobs_each_get_their_own_rows_twice_over(start, metric):
     jobs = {seed: [start(job, rank, seed) for rank in range(2)] for job, seed in (("", 0), ("other", 10))}
     go(*jobs[0], *jobs[10])
@@ -56,6 +57,7 @@ def test_parallel_jobs_each_get_their_own_rows_twice_over(start, metric):
             assert helper.stdout.readline() == "null\n"
 
 
+@pytest.mark.slow
 def test_lookalike_jobs_are_refused_and_killed_ones_ignored(start, tmp_path):
     one, other = start("job", 1, 0), start("job", 1, 0)
     main = evaluate.load(stance_eval.METRIC, cache_dir=str(tmp_path), num_process=2, experiment_id="job", timeout=0.3)

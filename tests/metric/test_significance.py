@@ -69,6 +69,7 @@ def test_paired_tests_equal_scipys(metric):
 
 
 @pytest.mark.parametrize("clustered", [False, True])
+@pytest.mark.slow
 def test_coverage_and_false_alarms_by_simulation(metric, clustered):
     random, trials = np.random.default_rng(0), 600
     truth = 100 * (0.5 + 0.5 / 3)  # balanced classes, right by skill half of the time

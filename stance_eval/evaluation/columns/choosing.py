@@ -27,8 +27,12 @@ def choose(
     if reading.stance_column or (len(candidates) == 1 and {*others} <= {*candidates[0].columns}):
         return candidates[0]
     marked = [own for own in candidates if says_predicted(own.name)]
-    # Labels under the usual name are passed over only if they are the gold's.
-    usual = [own for own in candidates if fit(own.name, "stance") >= Fit.USUAL and own.holds >= Holds.NUMBERS]
+    # Class words, and numbers under the usual name, are passed over only if they are the gold's.
+    usual = [
+        own
+        for own in candidates
+        if own.holds >= (Holds.NUMBERS if fit(own.name, "stance") >= Fit.USUAL else Holds.CLASSES) and own not in marked
+    ]
     left = _without_repeats(
         marked + [own for own in usual if not looks_like_gold(own)] if marked else candidates, reading
     )
@@ -53,7 +57,7 @@ def choose(
     if len(floats) > 1:
         left = [*(own for own in left if own.columns[0] not in floats), Candidate(left[0].table, floats, ("",))]
     gold = [own for own in left if not own.scored and looks_like_gold(own)]
-    options = (reading.option("--stance-column") + own.as_option for own in sorted(left[:8], key=gold.__contains__))
+    options = (reading.option("stance_column")(own.as_option) for own in sorted(left[:8], key=gold.__contains__))
     raise StanceEvalError(
         f"{left[0].table.name}: {' and '.join(map(str, left[:8]))} could each be the predictions"
         f"{f', and {gold[0]} looks like a copy of the gold' if gold else ''}. Choose with {' or '.join(options)}."

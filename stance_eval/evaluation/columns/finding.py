@@ -54,17 +54,17 @@ def _last_resort(table: Table, reading: Reading, free: list[Column]) -> Candidat
     last = last or [own for own in free if own not in unnamed and not says_gold(own.name)]
     if len(last) == 1:
         return Candidate(table, (last[0],))
-    option = reading.option("--stance-column")
+    option = reading.option("stance_column")
     if gold := [own for own in free if says_gold(own.name)]:
         raise StanceEvalError(
             f"{table.name}: by its name {gold[0]} holds the gold labels, and no other column is plainly the "
-            f"predictions. {table.listing()} Name their column with {option}COLUMN."
+            f"predictions. {table.listing()} Name their column with {option('COLUMN')}."
         )
     raise roles.lacking(table, "stance", option)
 
 
 def _named(table: Table, reading: Reading) -> Candidate:
-    name, option = reading.stance_column or "", reading.option("--stance-column")
+    name, option = reading.stance_column or "", reading.option("stance_column")
     names = [name] if table.named(name) else [part.strip() for part in name.split(",")]
     columns = tuple(column for part in names if (column := roles.chosen(table, part, option)))
     if len(columns) == 1:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.ids import loose, read_ids, whole
 from dataset_script.files.names import fit
@@ -26,7 +27,7 @@ def by_id(sides: Sides) -> Match | None:
         if own is not found.columns["id"] and not counts_up(own):
             rows = look_up(whole(own.text), whole(gold.text))
             if sides.covers(rows) and not np.array_equal(rows, found.rows):
-                raise competing(sides.table, [found.columns["id"], own], "ID", sides.reading.option("--id-column"))
+                raise competing(sides.table, [found.columns["id"], own], "ID", sides.reading.option("id_column"))
     return found
 
 
@@ -47,9 +48,9 @@ def _join(sides: Sides, own: Column, gold: Column, others: list[tuple[Column, Co
     how = f"by ID ({own} to the gold's {gold})"
     if (rows := look_up_quickly(own, gold)) is not None:
         return Match(rows, how, {"id": own})
-    ids = read_ids(sides.table, own, sides.reading.option("--id-column"))
+    ids = read_ids(sides.table, own, sides.reading.option("id_column"))
     attempts: list[tuple[bool, int, int, list[str], list[str]]] = []
-    for keys, wanted, more in _spellings(sides, ids, read_ids(sides.gold.table, gold, "--gold-id-column ")):
+    for keys, wanted, more in _spellings(sides, ids, read_ids(sides.gold.table, gold, keyword.gold_id_column)):
         rows, is_unique = look_up(keys, wanted), len(set(wanted)) == len(wanted)
         if sides.covers(rows) and is_unique:
             return Match(rows, how + " and target" * bool(more), {"id": own} | more)
@@ -76,15 +77,15 @@ def _other_way(sides: Sides, others: list[tuple[Column, Column]]) -> str:
     option = sides.reading.option
     for own, gold in others:
         if sides.covers(look_up(whole(own.text), whole(gold.text))) and len({*gold.text}) == len(sides.gold):
-            theirs = "" if gold is sides.gold.columns.get("id") else f" --gold-id-column {gold.as_option}"
-            return f"{own} does match the gold's {gold}: pass {option('--id-column')}{own.as_option}{theirs}."
+            theirs = "" if gold is sides.gold.columns.get("id") else f" {keyword.gold_id_column(gold.as_option)}"
+            return f"{own} does match the gold's {gold}: pass {option('id_column')(own.as_option)}{theirs}."
     in_order = Match(np.arange(len(sides.table)), "", {})
     if len(sides.table) == len(sides.gold) and not dissent(sides, in_order):
         rows = by_row_number(sides)
         shuffled = rows and not np.array_equal(rows.rows, in_order.rows)
-        numbers = f" If they are the numbers of the gold's rows, pass {option('--match')}row." if shuffled else ""
+        numbers = f" If they are the numbers of the gold's rows, pass {option('match')('row')}." if shuffled else ""
         return f"If the IDs mean nothing and the rows are in the same order, pass {sides.reading.by_position}.{numbers}"
-    return f"To match the rows by their texts, pass {option('--match')}text." if sides.texts else ""
+    return f"To match the rows by their texts, pass {option('match')('text')}." if sides.texts else ""
 
 
 def by_row_number(sides: Sides) -> Match | None:
@@ -93,10 +94,10 @@ def by_row_number(sides: Sides) -> Match | None:
             fitting = [first for first in (0, 1) if first <= numbers.min() and numbers.max() < len(sides.gold) + first]
             first = {"row0": 0, "row1": 1}.get(sides.reading.match or "", fitting[0])
             if len(fitting) > 1 and sides.reading.match == "row":
-                option = sides.reading.option("--match")
+                option = sides.reading.option("match")
                 raise StanceEvalError(
                     f"{sides.table.name}: {own} may count the gold's rows from 0 or from 1. "
-                    f"Pass {option}row0 or {option}row1."
+                    f"Pass {option('row0')} or {option('row1')}."
                 )
             rows = look_up((numbers - first).tolist(), range(len(sides.gold)))
             if sides.covers(rows):

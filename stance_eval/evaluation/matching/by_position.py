@@ -4,6 +4,7 @@ from itertools import groupby
 
 import numpy as np
 
+from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.ids import whole
 
@@ -37,7 +38,7 @@ def by_stated_position(sides: Sides) -> Match:
         if ids != wanted and {*ids} == {*wanted}:
             raise StanceEvalError(
                 f"{sides.table.name} has the gold's IDs in another order, so matching by position may not be meant for "
-                f"it. Pass {sides.reading.option('--match')}id or {sides.reading.by_position}."
+                f"it. Pass {sides.reading.option('match')('id')} or {sides.reading.by_position}."
             )
     doubt = dissent(sides, found)
     return found._replace(how="by position, as asked" + (f", although {doubt.reason}" if doubt else ""))
@@ -47,7 +48,7 @@ def _in_order(sides: Sides) -> Match:
     own, gold = sides.parts, sides.gold.parts
     if sum(own) != sum(gold) or (len(own) == len(gold) and own != gold):
         found, wanted = (" + ".join(f"{size:,}" for size in parts) for parts in (own, gold))
-        fewer = f" {sides.table.listing()} --subset scores some of the rows, if IDs or texts on both sides say which."
+        fewer = f" {sides.table.listing()} {keyword.subset(True)} scores some of the rows, by their IDs or texts."
         raise StanceEvalError(
             f"{sides.table.name} has {found} rows, and {sides.gold.table.name} has {wanted}."
             + (fewer if sum(own) < sum(gold) else "")
@@ -64,8 +65,8 @@ def _check_numbering(sides: Sides) -> None:
         values = {*bare(whole(own.text))}
         ids = [gold for key, gold in sides.shared_keys if key is own and values <= {*whole(gold.text)}]
         ways = {
-            f"{option('--id-column')}{own.as_option} if it holds the gold's IDs": ids and ids[0].text != own.text,
-            f"{option('--match')}row if it numbers the gold's rows": not (is_whole and counts_up(own)),
+            f"{option('id_column')(own.as_option)} if it holds the gold's IDs": ids and ids[0].text != own.text,
+            f"{option('match')('row')} if it numbers the gold's rows": not (is_whole and counts_up(own)),
         }
         if open_ways := [way for way, is_open in ways.items() if is_open]:
             open_ways += [f"{sides.reading.by_position} if the gold is in the same order"] * is_whole

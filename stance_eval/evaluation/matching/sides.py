@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.ids import loose, whole
 from dataset_script.files.names import fit
@@ -25,7 +26,7 @@ class Match(NamedTuple):
     columns: dict[str, Column]  # of the predictions, by role
 
 
-class Texts(NamedTuple):
+class SharedTexts(NamedTuple):
     """A column that holds the gold's texts, the gold's column, and the keys of both."""
 
     own: Column
@@ -86,7 +87,7 @@ class Sides:
         return pairs
 
     @cached_property
-    def texts(self) -> Texts | None:
+    def texts(self) -> SharedTexts | None:
         own_texts = list(filter(is_text, self.free))
         gold_texts = [
             own for own in self.gold.table.columns if own_texts and not fit(own.name, "target") and is_text(own)
@@ -94,11 +95,11 @@ class Sides:
         for gold in gold_texts:
             known = set(gold.text)
             for own in (own for own in own_texts if known.issuperset(own.sample) and known.issuperset(own.text)):
-                return Texts(own, gold, own.text, gold.text)
+                return SharedTexts(own, gold, own.text, gold.text)
         for gold in gold_texts:
             known = set(wanted := list(map(text_key, gold.text)))
             for own in (own for own in own_texts if _mostly(map(text_key, own.sample), known)):
-                return Texts(own, gold, list(map(text_key, own.text)), wanted)
+                return SharedTexts(own, gold, list(map(text_key, own.text)), wanted)
         return None
 
     def covers(self, rows: np.ndarray) -> bool:
@@ -115,7 +116,11 @@ class Sides:
         }
         faults = {fault: found for fault, found in faults.items() if found}
         listing = "; ".join(f"{len(found):,} {fault} ({_examples(found)})" for fault, found in faults.items())
-        advice = "--subset scores just the rows that were predicted." if [*faults] == ["missing"] else other_way
+        advice = (
+            f"{keyword.subset(True)} scores just the rows that were predicted."
+            if [*faults] == ["missing"]
+            else other_way
+        )
         return StanceEvalError(
             f"The {what} of {self.table.name} do not match those of {self.gold.table.name}: {listing}. {advice}".strip()
         )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.names import Fit, fit
 from dataset_script.files.roles import best_named, is_text
@@ -26,10 +27,10 @@ class Dissent(NamedTuple):
 def check_witnesses(sides: Sides, found: Match) -> None:
     if doubt := dissent(sides, found):
         by_text = "text" not in found.columns and sides.texts
-        way = f"Pass {sides.reading.option('--match')}text" if by_text else "Give the predictions the gold's IDs"
+        way = f"Pass {sides.reading.option('match')('text')}" if by_text else "Give the predictions the gold's IDs"
         raise StanceEvalError(
             f"{sides.table.name}: with rows matched {found.how}, {doubt.reason}. {way}; or, if that matching is right, "
-            f"pass --ignore-column {doubt.column.as_option}."
+            f"pass {keyword.ignore_columns(doubt.column.as_option)}."
         )
 
 

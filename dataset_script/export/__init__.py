@@ -1,0 +1,1 @@
+"""A built folder: `parquet` writes a corpus, `manifest` and `card` describe it, and `stored` reads it back."""

@@ -1,0 +1,88 @@
+"""`stance-eval.json`: what a built folder holds. The card, the commands and `push` all work from it."""
+
+import json
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict
+
+from ..corpora import CORPORA
+from ..corpora.spec import OWN
+from ..errors import StanceEvalError
+
+MANIFEST = "stance-eval.json"
+CARD = "README.md"
+MISSING_IDS = "missing_ids.txt"
+FORMAT = 1
+
+
+class SplitRecord(TypedDict):
+    path: str
+    rows: int
+    copies: int
+    classes: dict[str, int]
+
+
+class ConfigRecord(TypedDict):
+    columns: list[str]
+    twins_dropped: int
+    validation_twins_dropped: int
+    topics: int
+    no_topics: str
+    splits: dict[str, SplitRecord]
+
+
+class Record(TypedDict):
+    """One built corpus."""
+
+    corpus: str
+    protocol: str
+    version: str
+    fingerprint: str
+    seed: int
+    model: str | None
+    sources: list[list[str]]  # names and checksums
+    about: dict[str, Any]  # the fields of `spec.About`
+    rows: int
+    texts: int
+    classes: list[str]
+    targets: int
+    folded: bool
+    dropped: dict[str, int]
+    read: dict[str, Any]  # the fields of `Account`
+    reading: dict[str, int]
+    missing_is_stratified: bool
+    coverage: list[dict[str, list[int]]] | None
+    configs: dict[str, ConfigRecord]
+    files: dict[str, str]  # paths and checksums
+    withheld: NotRequired[list[str]]  # columns, in a published copy
+
+
+Manifest = dict[str, Record]  # by the built corpus's name
+
+
+def dump_manifest(manifest: Manifest, **more: object) -> str:
+    return json.dumps({"format": FORMAT, "corpora": dict(sorted(manifest.items())), **more}, indent=1) + "\n"
+
+
+def read_manifest(folder: str | Path) -> Manifest:
+    path = Path(folder) / MANIFEST
+    if not path.is_file():
+        raise StanceEvalError(f"{folder} is not a built dataset: it has no {MANIFEST}. `stance-eval build` makes one.")
+    try:
+        content = json.loads(path.read_bytes())
+        if (version := int(content["format"])) <= FORMAT:
+            return {name: completed(record) for name, record in content["corpora"].items()}
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise StanceEvalError(f"{path} is damaged ({error!r}). Build into a new folder.") from None
+    raise StanceEvalError(f"{path} has format {version}, and this version reads up to {FORMAT}. Upgrade stance-eval.")
+
+
+def completed(record: Record) -> Record:
+    """0.1.0 stored only the prose of a spec. A user's corpus may bear a name that has since been built in."""
+    if "main_score" not in record["about"]:
+        spec = OWN if record["about"]["summary"] == OWN.summary else CORPORA.get(record["corpus"])
+        record["about"] = spec.stored() | record["about"]
+    record.setdefault("missing_is_stratified", False)
+    record.setdefault("read", {})
+    for config in record["configs"].values():
+        config.setdefault("validation_twins_dropped", 0)
+    return record

@@ -1,0 +1,85 @@
+"""A corpus in a built folder, for all that reads one."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..corpora.spec import About
+from ..errors import StanceEvalError
+from ..files.cache import file_digest
+from .manifest import MISSING_IDS, ConfigRecord, Record, read_manifest
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Stored:
+    folder: Path
+    name: str
+    record: Record
+
+    @classmethod
+    def open(cls, folder: str | Path, name: str) -> "Stored":
+        """`name` may also be that of one fold's config."""
+        manifest = read_manifest(folder)
+        record = manifest.get(name) or next((own for own in manifest.values() if name in own["configs"]), None)
+        if record is None:
+            raise StanceEvalError(f"{folder} has no corpus {name!r}; it holds {', '.join(manifest)}.")
+        return cls(Path(folder), name, record)
+
+    @property
+    def about(self) -> About:
+        return About(**self.record["about"])
+
+    @property
+    def configs(self) -> dict[str, ConfigRecord]:
+        configs = self.record["configs"]
+        return {self.name: configs[self.name]} if self.name in configs else configs
+
+    @property
+    def two_class(self) -> bool:
+        return "neutral" not in self.record["classes"]
+
+    def held_out(self, split: str | None = None, or_train: bool = False) -> str:
+        """The split of that name, or else the test, or else the validation."""
+        choices = sorted(next(iter(self.configs.values()))["splits"].keys() - {"train"})
+        choices += ["train"] if or_train and not self.record["folded"] else []
+        if split not in (None, *choices):
+            raise StanceEvalError(f"{self.name} has no split {split!r} to use here; choose from {', '.join(choices)}.")
+        return split or choices[0]
+
+    def path(self, config: str, split: str) -> Path:
+        return self.folder / self.configs[config]["splits"][split]["path"]
+
+    def read(self, config: str, split: str, columns: Sequence[str] | None = None) -> "pa.Table":
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        try:
+            return pq.ParquetFile(path := self.path(config, split)).read(columns, use_threads=False)
+        except (OSError, pa.ArrowException) as error:
+            raise StanceEvalError(f"Cannot read {path}: {error}. Build the corpus again.") from error
+
+    def changed_files(self) -> list[Path]:
+        """Those that are missing, or not as they were built."""
+        files = ((self.folder / path, checksum) for path, checksum in self.record["files"].items())
+        return [path for path, checksum in files if not path.is_file() or file_digest(path) != checksum]
+
+    def check(self, advice: str = "Build it again.") -> None:
+        if changed := self.changed_files():
+            raise StanceEvalError(f"{changed[0]} is not as it was built. {advice}")
+
+    def texts(self) -> dict[str, str]:
+        """By ID, those of a folded corpus. Each is in one fold's validation split."""
+        parts = (self.read(config, "validation", ["id", "text"]).to_pydict() for config in self.configs)
+        return {key: text for part in parts for key, text in zip(part["id"], part["text"], strict=True)}
+
+    def missing_ids(self) -> list[str]:
+        path = f"{self.name}/{MISSING_IDS}"
+        ids = (self.folder / path).read_text().split() if path in self.record["files"] else []
+        if not self.record["missing_is_stratified"]:  # 0.1.0 kept the source's order, and not these tweets' labels
+            random.Random(0).shuffle(ids)
+        return ids

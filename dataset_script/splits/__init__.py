@@ -1,0 +1,1 @@
+"""A splitter names the held-out rows, and `configs` makes the rest of each config, whichever splitter it was."""

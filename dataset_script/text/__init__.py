@@ -1,0 +1,1 @@
+"""What is worked out once for each text. `features` calls the rest."""

@@ -1,0 +1,1 @@
+"""Topics from embeddings and words: `model` for the strict protocol, `paper` for the other."""

@@ -1,0 +1,1 @@
+"""The commands, and the only place that knows how a flag is spelled."""

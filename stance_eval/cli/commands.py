@@ -1,0 +1,68 @@
+"""The commands: each calls the Python API and prints its result. Imports wait, so that only one command's are paid."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import stance_eval
+from dataset_script.advice import spelling
+from dataset_script.progress import note
+
+from .arguments import parse
+from .flags import as_flags
+from .scoring import scoring_options
+
+
+def main(arguments: list[str] | None = None) -> int:
+    before = spelling.set(as_flags)
+    try:
+        options = parse(sys.argv[1:] if arguments is None else arguments)
+        _print(_run(options.pop("command"), options.pop("form", "terminal"), options))
+    except BrokenPipeError:  # piped into `head`; without this Python complains again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ValueError, OSError) as error:  # the metric, which stands alone, raises plain ValueErrors
+        note(f"stance-eval: {error}")
+        if (others := getattr(error, "build", None)) and (others.built or others.unchanged):
+            _print(others)
+        return 1
+    except KeyboardInterrupt:
+        note("stance-eval: interrupted. Run the same command again to go on.")
+        return 130
+    finally:
+        spelling.reset(before)
+    return 0
+
+
+def _print(result: object) -> None:
+    encoding = sys.stdout.encoding or "utf-8"  # a Windows pipe cannot take every tweet
+    if text := str(result):
+        print(text.encode(encoding, "replace").decode(encoding), flush=True)
+
+
+def _run(command: str, form: str, options: dict[str, Any]) -> object:
+    match command:
+        case "demo":
+            from .demo import run_demo
+
+            return run_demo(**options)
+        case "fetch":
+            return f"{len(stance_eval.fetch(**options))} files are ready. Use them with --sources {options['out']}"
+        case "missing":
+            return "\n".join(stance_eval.missing_ids(**options))
+        case "baseline":
+            stance_eval.baseline(**options)
+            note(f"Wrote {options['out']}")
+            gold = {key: options[key] for key in ("dataset", "corpus", "split") if key in options}
+            return stance_eval.score(options["out"], **gold)
+        case "score":
+            result: Any = stance_eval.score(list(map(Path, options.pop("predictions"))), **scoring_options(options, {}))
+        case "compare":
+            from ..evaluation.compare import name_files
+
+            named = name_files(options.pop("systems"))
+            result = stance_eval.compare(named, **scoring_options(options, named))
+        case _:
+            result = getattr(stance_eval, command)(**options)
+    return json.dumps(result.to_dict(), indent=1) if form == "json" else result.render(form)

@@ -1,0 +1,34 @@
+"""Reference models: one module and one line here for each. `system` says what they have in common."""
+
+from typing import TYPE_CHECKING
+
+from dataset_script.errors import StanceEvalError
+from dataset_script.registry import Registry
+
+if TYPE_CHECKING:
+    from .system import System
+
+_HOMES = {
+    "majority": "majority:Majority",
+    "logistic": "linear.logistic:Logistic",
+    "svm": "linear.svm:Svm",
+    "cnn": "neural.cnn:Cnn",
+    "lstm": "neural.lstm:Lstm",
+    "tan": "neural.tan:Tan",
+    "tan-minus": "neural.tan:TanMinus",
+    "sen": "linear.sen:Sen",
+    "two-step-svm": "linear.two_step_svm:TwoStepSvm",
+    "bert": "neural.bert:Bert",
+    "sp-mt": "neural.sp_mt:SpMt",
+    "best": "linear.best:Best",
+}
+SYSTEMS: Registry[type["System"]] = Registry(
+    "model", "stance_eval.systems", {name: f"{__name__}.{home}" for name, home in _HOMES.items()}
+)
+
+
+def system_named(name: str) -> type["System"]:
+    try:
+        return SYSTEMS.get(name)
+    except ModuleNotFoundError as error:
+        raise StanceEvalError(f'{name} needs {error.name}. In the checkout, run: pip install ".[torch]"') from error

@@ -1,0 +1,1 @@
+"""Systems that are scikit-learn models over features."""

@@ -1,0 +1,1 @@
+"""Systems that are trained with PyTorch, and the pretrained models that others use."""

@@ -1,0 +1,64 @@
+"""A transformer from the Hub or from a folder, known by its weights and not by its name."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+import transformers
+
+from dataset_script.errors import StanceEvalError
+from dataset_script.files.cache import digest, file_digest
+
+from ..system import System
+
+BERT = "google-bert/bert-base-uncased"
+MAX_TOKENS = 160
+
+
+class Checkpoint(NamedTuple):
+    name: str
+    revision: str  # whatever is kept of its work is keyed by this
+
+    @classmethod
+    def of(cls, name: str) -> "Checkpoint":
+        with _loading(name):
+            if not Path(name).is_dir():  # the folder is named after the Hub's commit, which is a checksum of the files
+                return cls(name, Path(transformers.utils.cached_file(name, "config.json")).parent.name)
+            return cls(
+                name, digest([(own.name, file_digest(own)) for own in sorted(Path(name).iterdir()) if own.is_file()])
+            )
+
+
+class Pretrained(System):
+    """A system with the option `encoder`."""
+
+    @cached_property
+    def encoder(self) -> Checkpoint:
+        return Checkpoint.of(str(self.options.encoder))
+
+    @property
+    def revision(self) -> str:
+        return self.encoder.revision
+
+
+def load_model(checkpoint: Checkpoint, kind: str, dtype: torch.dtype = torch.float32) -> transformers.PreTrainedModel:
+    """As the transformers class `kind`."""
+    with _loading(checkpoint.name):
+        return getattr(transformers, kind).from_pretrained(checkpoint.name, dtype=dtype)
+
+
+def load_tokenizer(checkpoint: Checkpoint) -> transformers.PreTrainedTokenizerBase:
+    with _loading(checkpoint.name):
+        return transformers.AutoTokenizer.from_pretrained(checkpoint.name)
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    transformers.logging.set_verbosity_error()  # it would list every head that is left unused
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise StanceEvalError(f"Cannot load the model {name}: {str(error).splitlines()[0]}") from error
