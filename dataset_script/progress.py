@@ -2,7 +2,10 @@
 
 import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 
 class _Errors:
@@ -13,7 +16,7 @@ class _Errors:
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         return getattr(sys.stderr, name)
 
 
@@ -21,7 +24,7 @@ def note(message: str) -> None:
     _Errors().write(f"{message}\n")
 
 
-def bar(description: str, total: int | None, unit: str) -> Any:
+def bar(description: str, total: int | None, unit: str) -> "tqdm":
     """A progress bar that shows only for work that takes a while, and seldom in a log file."""
     from tqdm import tqdm
 

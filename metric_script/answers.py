@@ -35,7 +35,7 @@ class Verdict(NamedTuple):
 
 
 def read_answer(
-    answer: Any, labels: Labels, mapped: Mapping[str, int] | None = None, parser: Parser | None = None
+    answer: object, labels: Labels, mapped: Mapping[str, int] | None = None, parser: Parser | None = None
 ) -> Verdict:
     """`mapped` gives further lower-case spellings, such as the letters of a multiple choice."""
     if parser and isinstance(answer, str):
@@ -97,7 +97,7 @@ def _findings(answer: str, phrases: Phrases) -> Iterator[tuple[str, str, Found]]
 
 
 def answer_reader(labels: Labels, parser: Parser | None = None) -> Callable[[Any], int]:
-    def read(answer: Any) -> int:
+    def read(answer: object) -> int:
         if not isinstance(answer, str | int | float | None):
             raise ValueError(f"An answer must be text, and one is {answer!r:.60}.")
         return read_answer(answer, labels, parser=parser).label

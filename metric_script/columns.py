@@ -38,7 +38,7 @@ def unwrap(values: Values, name: str) -> Values:
     return list(values)
 
 
-def _first_output(outputs: tuple[Any, ...], name: str) -> Values:
+def _first_output(outputs: tuple[np.ndarray, ...], name: str) -> Values:
     """The logits, which Trainer puts before whatever else a model returns."""
     if any(getattr(other, "shape", None) == outputs[0].shape for other in outputs[1:]):
         raise ValueError(
@@ -92,14 +92,14 @@ def factorize(values: Values) -> tuple[np.ndarray, list[Any]]:
     return np.from_dlpack(encoded.indices), encoded.dictionary.to_pylist()
 
 
-def scalar(value: Any) -> Any:
+def scalar(value: object) -> Any:
     """The Python value inside a NumPy, PyTorch or Arrow scalar."""
     if hasattr(value, "as_py"):
         return value.as_py()
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def read_names(values: Values, name: str) -> tuple[np.ndarray, list[Any]]:
+def read_names(values: Values, name: str) -> tuple[np.ndarray, list[object]]:
     """Factorize an unwrapped column of fold, target or group names, and refuse a missing one."""
     if isinstance(values, list) and not set(map(type, values)) <= {str, int}:
         values = [scalar(value) for value in values]  # tensors hash by identity

@@ -1,6 +1,6 @@
 """Check a batch once, and keep it as counts: one table of gold class x predicted class per task, fold and target."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ WIDTH = 4  # a row of a table: three predicted classes, then INVALID
 CELLS = 3 * WIDTH
 MAX_FOLDS = 2_000
 
-Slice = tuple[Any, Any]  # a fold and a target; None where not given
+Slice = tuple[Hashable, Hashable]  # a fold and a target; None where not given
 Tallies = dict[Slice, np.ndarray]
 WHOLE: Slice = (None, None)
 
@@ -25,7 +25,7 @@ class Rows(NamedTuple):
     cells: dict[str, np.ndarray]  # for each task, each row's place in its table
     slices: list[Slice]
     slice_of: np.ndarray | None  # each row's position in `slices`; None if there is only WHOLE
-    groups: tuple[np.ndarray, list[Any]] | None
+    groups: tuple[np.ndarray, list[Hashable]] | None
     given: tuple[str, ...]  # the optional inputs that came with it
     lenient: bool
     has_zeros: bool = False  # of two classes, some were predicted as the number 0
@@ -71,7 +71,7 @@ def _is_number(predictions: Values, row: int, parser: Parser | None) -> bool:
     return str(parser(said) if parser and isinstance(said, str) else said).strip()[:1].isdigit()
 
 
-def _read_optional(name: str, values: Values, rows: int, lenient: bool) -> Any:
+def _read_optional(name: str, values: Values, rows: int, lenient: bool) -> Values:
     column: Any
     if name == "sentiment_predictions":
         read = answer_reader(SENTIMENT) if lenient else None
@@ -90,12 +90,14 @@ def _read_optional(name: str, values: Values, rows: int, lenient: bool) -> Any:
     return column
 
 
-def _slices(fold_of: Any, folds: list[Any], target_of: Any, targets: list[Any]) -> tuple[list[Slice], Any]:
+def _slices(
+    fold_of: np.ndarray, folds: list[Hashable], target_of: np.ndarray, targets: list[Hashable]
+) -> tuple[list[Slice], np.ndarray | None]:
     if folds == targets == [None]:
         return [WHOLE], None
     _check_folds(len(folds))
     slice_of = np.multiply(fold_of, len(targets), dtype=np.intp) + target_of
-    pairs: Any = range(len(folds) * len(targets))
+    pairs: range | np.ndarray = range(len(folds) * len(targets))
     if len(pairs) > len(slice_of):  # most have no row
         pairs, slice_of = np.unique(slice_of, return_inverse=True)
     return [(folds[pair // len(targets)], targets[pair % len(targets)]) for pair in pairs], slice_of
@@ -144,7 +146,7 @@ class Counts:
             if rows.groups is not None:
                 self.grouped.append(rows)
 
-    def add_one(self, prediction: Any, reference: Any, two_class: bool) -> bool:
+    def add_one(self, prediction: object, reference: Any, two_class: bool) -> bool:
         """Count a plain pair of labels without arrays. Return False, and count nothing, for anything else."""
         gold, guess = STANCE.read(scalar(reference)), STANCE.read(scalar(prediction))
         if self.given or not self.tables or INVALID in (gold, guess) or (two_class and NEUTRAL in (gold, guess)):

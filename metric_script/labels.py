@@ -79,7 +79,7 @@ def encode(
     name: str,
     *,
     logits: tuple[int, ...] = (),
-    read_answer: Callable[[Any], int] | None = None,
+    read_answer: Callable[[object], int] | None = None,
 ) -> np.ndarray:
     """Class integers for a column. `logits` lists the widths of score arrays to accept.
 
@@ -117,7 +117,7 @@ def _refusal(value: Any, place: str, labels: Labels, is_prediction: bool) -> Val
     return ValueError(message)
 
 
-def _from_list(values: list[Any], name: str) -> Values:
+def _from_list(values: Values, name: str) -> Values:
     """An array for a list of small integers or of logits; otherwise a list of values that hash by what they mean."""
     kinds = set(map(type, values))
     if kinds == {int}:
@@ -141,7 +141,7 @@ def _from_list(values: list[Any], name: str) -> Values:
 class _Other:
     """Stands in for a value that cannot be a label, and prints as it."""
 
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: object) -> None:
         self.value = value
 
     def __repr__(self) -> str:

@@ -87,7 +87,7 @@ class StanceF1(evaluate.Metric):
     def __len__(self) -> int:
         return len(self._counts)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         # The base class binds copies of these methods to the instance; neither they nor a lock survive pickling.
         state = {key: value for key, value in vars(self).items() if key not in ("add", "add_batch", "compute")}
         return state | {"_seat": None}
@@ -96,7 +96,7 @@ class StanceF1(evaluate.Metric):
         self,
         *,
         prediction: Any = None,
-        reference: Any = None,
+        reference: object = None,
         invalid: str | None = None,
         parser: Parser | None = None,
         **row: Any,
@@ -191,7 +191,7 @@ class StanceF1(evaluate.Metric):
             counts.check_shifted()
         return paired_tests(one, other, self._two_class, confidence, resamples, seed)
 
-    def read_answers(self, answers: Values, parser: Parser | None = None) -> list[dict[str, Any]]:
+    def read_answers(self, answers: Values, parser: Parser | None = None) -> list[dict[str, object]]:
         """How each free-text answer is read: its `stance`, or None, and the `rule` that decided."""
         names = {INVALID: None} | dict(enumerate(STANCE.names))
         values = list(map(scalar, unwrap(answers, "answers")))

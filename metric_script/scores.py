@@ -12,18 +12,19 @@ import numpy as np
 from .columns import factorize
 from .counts import WHOLE, Counts, Slice, Tallies
 
-Scores = dict[str, Any]
-Scorer = Callable[[Any], Scores]
+Number = Any  # one, or an array of them
+Scores = dict[str, Number]
+Scorer = Callable[[np.ndarray], Scores]
 
 PER_TARGET = ("accuracy", "f1", "f1_favor_against")
 AVERAGED = ("f1", "f1_favor_against")  # over targets
 
 
-def _percent(part: Any, whole: Any) -> Any:
+def _percent(part: Number, whole: Number) -> Number:
     return 100 * part / (whole + (whole == 0))  # a zero denominator gives 0
 
 
-def stance_scores(table: Any, two_class: bool = False, lenient: bool = False) -> Scores:
+def stance_scores(table: np.ndarray, two_class: bool = False, lenient: bool = False) -> Scores:
     # The first letter is the gold class and the second the predicted one: neutral, against, favor, invalid.
     nn, na, nf, nx, an, aa, af, ax, fn, fa, ff, fx = table.tolist() if table.ndim == 1 else table
     gold_n, gold_a, gold_f = nn + na + nf + nx, an + aa + af + ax, fn + fa + ff + fx
@@ -52,7 +53,7 @@ def stance_scores(table: Any, two_class: bool = False, lenient: bool = False) ->
     return scores
 
 
-def sentiment_scores(table: Any) -> Scores:
+def sentiment_scores(table: np.ndarray) -> Scores:
     scores = stance_scores(table)
     return {"sentiment_f1": scores["f1"], "sentiment_accuracy": scores["accuracy"]}
 
@@ -82,7 +83,10 @@ class Grid:
 
 def fold_scores(grid: Grid, tables: np.ndarray, score: Scorer, each_target: bool = True) -> list[Scores]:
     """Each fold's scores: over all its rows, as a mean over its targets, and for each target."""
-    plain: Any = np.ndarray.tolist if tables.ndim == 2 else np.asarray  # Python's floats, where there are no resamples
+
+    def plain(values: np.ndarray) -> Number:
+        return values.tolist() if tables.ndim == 2 else values  # Python's floats, where there are no resamples
+
     folds = []
     for members in grid.members:
         own = tables[:, members]
@@ -102,8 +106,8 @@ def mean_scores(grid: Grid, tables: np.ndarray, score: Scorer, each_target: bool
     return _average(fold_scores(grid, tables, score, each_target), spread=False)
 
 
-def _average(results: Sequence[Mapping[str, Any]], spread: bool) -> Scores:
-    found: dict[str, list[Any]] = {}  # a target may be absent from a fold
+def _average(results: Sequence[Mapping[str, Number]], spread: bool) -> Scores:
+    found: dict[str, list[Number]] = {}  # a target may be absent from a fold
     for result in results:
         for key, value in result.items():
             found.setdefault(key, []).append(value)

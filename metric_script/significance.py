@@ -12,7 +12,7 @@ from .counts import CELLS, WIDTH, Counts, Rows, Tallies
 from .jackknife import Jackknife, contrast
 from .labels import AGAINST, FAVOR, NEUTRAL
 from .resampling import MAX_STRATA, SEED, Units, bootstrap, from_counts, from_groups, swaps
-from .scores import Grid, Scorer, Scores, mean_scores, scorer
+from .scores import Grid, Number, Scorer, Scores, mean_scores, scorer
 
 RESAMPLES = 1_000
 MAX_RESAMPLES = 100_000
@@ -133,7 +133,7 @@ def _percentiles(draws: np.ndarray, confidence: float) -> tuple[list[float], lis
 
 
 def _rare_keys(keys: list[str], tables: Tallies, two_class: bool) -> set[str]:
-    by_target: dict[str, Any] = {}
+    by_target: dict[str, Number] = {}
     for (_, target), table in tables.items():
         by_target[str(target)] = by_target.get(str(target), 0) + table.reshape(3, WIDTH).sum(axis=1)
     pooled, scarcest = np.sum(list(by_target.values()), axis=0), np.min(list(by_target.values()), axis=0)

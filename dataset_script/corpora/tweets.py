@@ -14,13 +14,12 @@ from ..files.header import Wanted
 from ..files.ids import is_rounded
 from ..files.json_values import json_values
 from ..files.limits import TEXT
-from ..files.names import USUAL
+from ..files.names import ID_NAMES
 from ..files.opening import format_of, open_bytes
 from ..files.table import as_text, squash
 from ..progress import bar, note
 from .placeholders import is_placeholder
 
-ID_NAMES = (*USUAL["id"][1:], "id")  # best first: beside the others, "id" may be a float or a row number
 TEXT_NAMES = ("extendedtweetfulltext", "notetweettext", "fulltext", "text", "tweettext", "tweet", "content")
 
 MATCHED, REPEATED, UNRELATED = "tweets matched", "repeats", "tweets that are not in the corpus"
@@ -48,7 +47,7 @@ def read_tweets(
         with open_bytes(path) as file, bar("Reading", None, " tweets") as progress:
             for tweet, included in _records(file, path, encoding, here):
                 progress.update()
-                key = as_text(tweet.get("id_str") or tweet.get("id") or tweet.get("tweet_id")).strip().lstrip("'")
+                key = as_text(next(filter(None, map(tweet.get, ID_NAMES)), "")).strip().lstrip("'")
                 if key in wanted and (found := _whole_text(tweet, included)):
                     TEXT.check(found[1], f"{path}, tweet {key}")
                     here[REPEATED if key in best else MATCHED] += 1
@@ -173,7 +172,9 @@ def _from_parquet(file: IO[bytes], path: Path) -> Iterator[Tweet]:
         key, text = (names[position] for position in _columns(names, path))
         nested = {"text", "truncated", "extended_tweet", "note_tweet", "retweeted_status", "referenced_tweets"}
         for batch in parquet.iter_batches(2_000, columns=sorted({key, text} | (nested & {*names})), use_threads=False):
-            yield from ((row | {"id": row[key], "text": row[text] or row.get("text")}, ()) for row in batch.to_pylist())
+            yield from (
+                (row | {"id_str": row[key], "text": row[text] or row.get("text")}, ()) for row in batch.to_pylist()
+            )
     except (pa.ArrowException, UnicodeError) as error:
         raise StanceEvalError(f"Cannot read {path} as Parquet: {error}") from None
 
@@ -200,7 +201,9 @@ def _from_delimited(file: IO[bytes], path: Path, encoding: str | None, counts: C
 def _columns(header: list[str] | None, path: Path, every_text: bool = False) -> list[int]:
     """The positions of the ID column and of the best text column, or of all text columns, best first."""
     names = [squash(name) for name in header or ()]
-    keys, texts = ([names.index(name) for name in usual if name in names] for usual in (ID_NAMES, TEXT_NAMES))
+    keys, texts = (
+        [names.index(name) for name in map(squash, usual) if name in names] for usual in (ID_NAMES, TEXT_NAMES)
+    )
     if not keys or not texts:
         found = ", ".join(repr(name[:30]) for name in (header or [])[:20]) or "no such header"
         raise StanceEvalError(f"{path} needs an `id` column and a `text` column; found {found}.")

@@ -3,7 +3,6 @@
 import codecs
 import json
 import re
-from typing import Any
 
 from ..advice import keyword
 from ..errors import StanceEvalError
@@ -18,7 +17,8 @@ CODE_PAGES = [
 STRAY = "stance-eval-stray"  # an error handler: one odd byte is read as Windows-1252, and costs no other character
 
 
-def _read_stray(error: Any) -> tuple[str, int]:
+def _read_stray(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
     return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
 

@@ -1,7 +1,5 @@
 """A quicker way through a large delimited file, for the common case that every line is one whole row."""
 
-from typing import Any
-
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -9,7 +7,7 @@ import pyarrow.csv
 from .delimited import Layout
 
 
-def regular_columns(data: bytes, layout: Layout) -> list[Any] | None:
+def regular_columns(data: bytes, layout: Layout) -> list[pa.ChunkedArray] | None:
     """The trimmed Arrow columns below the header, or None if anything about the file needs the careful reader."""
     dialect, data = layout.rows.dialect, data.rstrip(b"\r\n")
     if (

@@ -6,7 +6,7 @@ Containers are recognised by their methods, so that this module imports none of 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,8 +14,13 @@ from metric_script.columns import is_stored, scalar, unwrap
 
 from ..errors import StanceEvalError
 from .limits import CELLS
-from .table import Column, Table, as_text, joined_as, table_of
+from .table import Cells, Column, Table, as_text, joined_as, table_of
 
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+Key = Any  # a column's name, or a row's ID
 DEPTH = 8  # levels of objects whose fields become columns
 
 
@@ -73,13 +78,13 @@ def from_rows(rows: list[Any], name: str, places: Sequence[int], unit: str = "ro
     return table_of(name, columns, places, unit)
 
 
-def from_mapping(data: Mapping[Any, Any], name: str) -> Table:
+def from_mapping(data: Mapping[Key, Cells], name: str) -> Table:
     """A dict of columns, or from IDs to labels or to rows; also in the shapes that pandas' `to_json` writes."""
     values = list(data.values())
     if any(hasattr(value, "features") and hasattr(value, "num_columns") for value in values):
         raise StanceEvalError(f"{name} holds the splits {', '.join(map(str, data))}. Pass one of them.")
     if {"columns", "data"} <= data.keys():
-        cells = dict(zip(map(str, data["columns"]), zip(*data["data"], strict=False), strict=False))
+        cells: dict[str, Cells] = dict(zip(map(str, data["columns"]), zip(*data["data"], strict=False), strict=False))
         index = list(data.get("index", ()))
         return _from_lists(cells if index == list(range(len(index))) else {"": index} | cells, name)
     lists = {key: value for key, value in data.items() if _is_column(value)}
@@ -96,14 +101,14 @@ def from_mapping(data: Mapping[Any, Any], name: str) -> Table:
     return _from_lists(lists, name)
 
 
-def _from_lists(lists: Mapping[Any, Any], name: str) -> Table:
+def _from_lists(lists: Mapping[Key, Cells], name: str) -> Table:
     columns = [column for key, value in lists.items() for column in _columns(key and str(key), _as_list(value))]
     if len(sizes := {len(column.values) for column in columns}) > 1:
         raise StanceEvalError(f"The columns of {name} differ in length: {', '.join(map(str, sorted(sizes)))}.")
     return table_of(name, columns, range(1, max(sizes, default=0) + 1))
 
 
-def from_arrow(table: Any, name: str) -> Table:
+def from_arrow(table: "pa.Table", name: str) -> Table:
     metadata = {key: json.loads(text) for key, text in (table.schema.metadata or {}).items() if key in _METADATA}
     features = metadata.get(b"huggingface", {}).get("info", {}).get("features", {})
     columns = []
@@ -128,16 +133,16 @@ def from_arrow(table: Any, name: str) -> Table:
 _METADATA = (b"huggingface", b"pandas")
 
 
-def _class_names(values: Any, names: tuple[str, ...]) -> list[str]:
+def _class_names(values: "pa.ChunkedArray", names: tuple[str, ...]) -> list[str]:
     return list(map(dict(enumerate(names)).get, values.to_pylist(), [""] * len(values)))
 
 
-def _arrow_values(values: Any) -> Any:
+def _arrow_values(values: "pa.ChunkedArray") -> Cells:
     is_number = str(values.type).startswith(("int", "uint", "float", "double"))
     return np.from_dlpack(values.combine_chunks()) if is_number and not values.null_count else values.to_pylist()
 
 
-def _from_pandas(frame: Any, name: str) -> Table:
+def _from_pandas(frame: "pd.DataFrame", name: str) -> Table:
     columns = []
     for level, key in enumerate(frame.index.names):
         index = _pandas_values(frame.index.get_level_values(level))
@@ -155,17 +160,17 @@ def _from_pandas(frame: Any, name: str) -> Table:
     return table
 
 
-def _pandas_values(series: Any) -> Any:
+def _pandas_values(series: "pd.Series") -> Cells:
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf":
         return series.to_numpy()
     return series.to_numpy(object, na_value=None).tolist()
 
 
-def _counts_from_zero(index: Any) -> bool:
+def _counts_from_zero(index: Cells) -> bool:
     return isinstance(index, np.ndarray) and np.array_equal(index, np.arange(len(index)))
 
 
-def _has_names(data: Mapping[Any, Any]) -> bool:
+def _has_names(data: Mapping[Key, Cells]) -> bool:
     """Whether its keys name columns. IDs are many, and nearly always hold digits."""
     return any(isinstance(key, str) and not any(map(str.isdigit, key)) for key in data) and len(data) < 100
 
@@ -178,13 +183,13 @@ def _holds_objects(values: Any) -> bool:
     return isinstance(values, list | tuple) and len(values) > 0 and all(isinstance(value, dict) for value in values)
 
 
-def _as_list(values: Any) -> list[Any]:
+def _as_list(values: Cells) -> list[object]:
     if hasattr(values, "iloc"):
         values = _pandas_values(values)
     return values.tolist() if hasattr(values, "tolist") else list(values)
 
 
-def _column(name: str | None, values: Any) -> Column:
+def _column(name: str | None, values: Cells) -> Column:
     return Column(name, 0, lambda: values)
 
 

@@ -6,9 +6,10 @@ from metric_script.labels import words_of
 
 from .table import squash
 
+ID_NAMES = ("id_str", "tweet_id", "status_id", "post_id", "id")  # as a dump is searched: there "id" may be a float
 # Squashed. The first of each is the role's own name.
 USUAL = {
-    "id": ("id", "idstr", "tweetid", "statusid", "postid"),
+    "id": tuple(map(squash, reversed(ID_NAMES))),
     "text": ("text", "fulltext", "tweet", "tweettext", "message", "content", "sentence", "post", "body", "comment"),
     "stance": ("stance", "stancelabel", "label", "labels", "class", "stances"),
     "target": ("target", "claim", "topic"),

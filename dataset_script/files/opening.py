@@ -13,7 +13,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from types import ModuleType
+from typing import IO
 
 from ..errors import StanceEvalError
 from .limits import LINE
@@ -25,7 +26,12 @@ else:
 
 SAMPLE = 16 * 2**20  # bytes from which a file's encoding and layout are judged
 
-_PACKED: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh\d1AY": bz2, rb"\xfd7zXZ": lzma, rb"\x28\xb5\x2f\xfd": zstd}
+_PACKED: dict[bytes, ModuleType] = {
+    rb"\x1f\x8b": gzip,
+    rb"BZh\d1AY": bz2,
+    rb"\xfd7zXZ": lzma,
+    rb"\x28\xb5\x2f\xfd": zstd,
+}
 _FORMATS = {rb"PAR1": "parquet", rb"PK\x03\x04|\xd0\xcf\x11\xe0": "workbook", rb"\x93NUMPY": "npy"}
 _NOT_READ = {
     rb"\x80[\x02-\x05]": "a pickle, which could run code as it loads",
@@ -37,11 +43,11 @@ _NOT_READ = {
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[Any]:
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The file's bytes, unpacked. A fault while it is open becomes an error that names it."""
     try:
         with ExitStack() as stack:
-            file: Any = stack.enter_context(path.open("rb"))
+            file: IO[bytes] = stack.enter_context(path.open("rb"))
             if not file.seekable():
                 raise StanceEvalError(f"Cannot read {path}: it is a pipe. Save it to a file first.")
             start = head(file, 16)

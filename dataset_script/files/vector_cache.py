@@ -4,7 +4,6 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from typing import Any
 
 import numpy as np
 
@@ -16,7 +15,9 @@ from .cache import cache_folder
 Compute = Callable[[list[str]], Iterator[tuple[Sequence[int], np.ndarray]]]
 
 
-def cached_vectors(store: str, texts: Sequence[str], dtype: Any, compute: Compute, doing: str) -> np.ndarray:
+def cached_vectors(
+    store: str, texts: Sequence[str], dtype: type[np.generic], compute: Compute, doing: str
+) -> np.ndarray:
     """Compute only what the store lacks, and save each batch as it comes, so that an interrupted run keeps its work."""
     number = {text: row for row, text in enumerate(dict.fromkeys(texts))}
     text_of = {hashlib.blake2b(text.encode(), digest_size=16).digest(): text for text in number}

@@ -61,7 +61,7 @@ def read_tables(source: Source, reading: Reading, called: str, sheet_option: Opt
     return table, parts
 
 
-def parts_of(source: Source) -> list[Any]:
+def parts_of(source: Source) -> list[Source]:
     if isinstance(source, str | Path):
         if not (folder := Path(source).expanduser()).is_dir():
             return [source]
@@ -87,7 +87,7 @@ def _files(folder: Path, pattern: str) -> list[Path]:
     ]
 
 
-def _is_part(item: Any) -> bool:
+def _is_part(item: Source) -> bool:
     """As against a label or an answer, which are strings too, or one row's scores."""
     if not isinstance(item, str):
         is_column = getattr(item, "ndim", 0) == 1 and len(item) > FEW

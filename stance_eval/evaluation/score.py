@@ -118,7 +118,7 @@ class Judge:
             | intervals(counts, gold.two_class, options.confidence, options.resamples, options.seed),
             confusion=counts.total()[:, : WIDTH if rows.lenient else INVALID].tolist(),
             folds=dict(zip(map(str, grid.folds), folds, strict=False)),
-            targets=sorted({*grid.targets} - {None}),
+            targets=sorted(target for target in grid.targets if target is not None),
             majority=all_scores(majority, gold.two_class),
             majority_from="gold" if gold.from_training is None else "training",
             gold=gold.name,
