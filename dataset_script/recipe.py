@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import metric_script
-from metric_script.labels import STANCE, encode
 
 from .advice import keyword, listed
 from .corpora import CORPORA
 from .corpora.sources import Sources
-from .corpora.spec import NO_SENTIMENT, OWN, Corpus, Files, Spec
+from .corpora.spec import OWN, Corpus, Files, Spec
 from .errors import StanceEvalError
 from .export.stored import Stored
 from .files.cache import code_digest, digest, file_digest, versions
@@ -58,8 +57,6 @@ class OwnCorpus:
         return Path(self.data).expanduser() if isinstance(self.data, str | Path) else None
 
     def spec(self, name: str) -> Spec:
-        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", name):
-            raise StanceEvalError(f"The name {name!r} must be a letter and up to 39 letters, digits, _ or -.")
         if re.fullmatch(rf"{'|'.join(CORPORA.built_in)}|default|.*_paper|.*_fold\d+", name.lower()):
             raise StanceEvalError(f"The name {name!r} is reserved for the built-in corpora; choose another.")
         return replace(OWN, name=name, read=lambda files: import_module(".corpora.own", __package__).read(self))
@@ -105,25 +102,18 @@ class Recipe:
     def fingerprint(self) -> str:
         """Changes whenever the code, a library, the data or an option does."""
         own: object = self.own and repr(replace(self.own, data=None))
-        if not self.checksums:  # data that is in no listed file has none, so what is read from it stands in
+        # Data in no listed file, and another package's reader, have no checksum. What is read stands in.
+        if not self.checksums or not (self.own or self.spec.name in CORPORA.built_in):
             own = (corpus := self.read()).rows.to_dict("list"), corpus.account, corpus.dropped
         libraries = versions(LIBRARIES + (PAPER_LIBRARIES if self.protocol == "paper" else []))
-        code = code_digest(self.spec.read, Path(__file__).parent, Path(metric_script.__path__[0]))
+        code = code_digest(Path(__file__).parent, Path(metric_script.__path__[0]))
         return digest(self.name, self.spec.stored(), self.checksums, self.encoding, own, code, libraries)
 
     def read(self) -> Corpus:
+        from .corpora.rows import checked_rows
+
         corpus = self.spec.read(self.files)
-        rows = corpus.rows.reset_index(drop=True)
-        if lacking := {"id", "target", "stance"} - {*rows}:
-            raise StanceEvalError(f"The rows of {self.spec.name} lack the column {min(lacking)}.")
-        rows = rows.assign(
-            id=rows["id"].astype(str), stance=encode(rows["stance"], STANCE, f"{self.spec.name}'s stance")
-        )
-        if not rows["id"].is_unique:
-            raise StanceEvalError(
-                f"The rows of {self.spec.name} repeat the ID {rows['id'][rows['id'].duplicated()].iloc[0]}."
-            )
-        rows = rows if "sentiment" in rows else rows.assign(sentiment=NO_SENTIMENT)
+        rows = checked_rows(corpus, self.spec)
         if not self.tweets:
             return replace(corpus, rows=rows)
         from .corpora.tweets import read_tweets

@@ -140,7 +140,10 @@ def summarize(results: Sequence[Mapping[str, float]]) -> dict[str, float]:
     # The mean of five intervals is not an interval for the mean.
     results = [getattr(result, "scores", result) for result in results]  # stance_eval's reports
     derived = ("_std", "_low", "_high", "_rare")
-    kept = [{key: value for key, value in result.items() if not key.endswith(derived)} for result in results]
+    kept = [
+        {key: own for key, own in result.items() if hasattr(own, "__float__") and not key.endswith(derived)}
+        for result in results
+    ]
     shared = [{key for key in result if "/" not in key} for result in kept]
     for position, keys in enumerate(shared):
         if keys != shared[0]:

@@ -185,7 +185,7 @@ class Cue(System):
 
 @pytest.mark.slow
 def test_a_corpus_and_a_system_from_outside_work_in_every_command(tmp_path):
-    rows = made_up.easy().replace({"stance": {"neutral": 0, "against": 1, "in favor": 2}})
+    rows = made_up.easy()
     (source := tmp_path / "sources/ferries/posts.csv").parent.mkdir(parents=True)
     rows.to_csv(source, index=False)
     (tmp_path / "sources.tsv").write_text(f"file\tsha256\turl\nferries/posts.csv\t{file_digest(source)}\t-\n")
@@ -220,7 +220,7 @@ def test_a_corpus_and_a_system_are_registered_from_python(monkeypatch, tmp_path)
         re.search(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text("utf-8"), re.DOTALL)[1],
         {"__name__": __name__},
     )
-    rows = made_up.easy().replace({"stance": {"neutral": 0, "against": 1, "in favor": 2}})
+    rows = made_up.easy()
     rows.to_csv(tmp_path / "ferries.csv", index=False)
     monkeypatch.chdir(tmp_path)
     try:

@@ -56,7 +56,7 @@ SPEC = Spec(
     "Detection of Climate Change Tweets. ICWSM 2023. arXiv:2211.03533.",
     classes=("against", "in favor"),
     public_columns=("id", "target", "topics", "stance", "sentiment", "group", "fold", "is_dev", "is_copy"),
-    hidden_hashtags=f"{DENIER_HASHTAGS} {BELIEVER_HASHTAGS}".lower().split(),
+    hidden_hashtags=f"{DENIER_HASHTAGS} {BELIEVER_HASHTAGS}".split(),
     is_ids_only=True,
     published={
         "f1_favor_against": {PAPER: {"SP-MT": 90.24, "Logistic regression": 81.0, "Best single task": 80.03}},

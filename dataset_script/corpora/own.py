@@ -20,11 +20,9 @@ from ..files.names import Fit, fit, says_predicted
 from ..files.table import Column, Table, as_number, squash
 from ..recipe import OwnCorpus
 from .placeholders import is_placeholder
+from .rows import SPLITS
 from .spec import NO_SENTIMENT, Corpus
 
-SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"} | dict.fromkeys(
-    ("validation", "valid", "val", "dev", "development"), "validation"
-)
 OPTIONS = {STANCE.task: keyword.labels, SENTIMENT.task: keyword.sentiment_labels}
 
 

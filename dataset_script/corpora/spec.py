@@ -1,10 +1,15 @@
 """All that is known of a corpus, and its rows as its reader returns them."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from metric_script.labels import INVALID, STANCE
+
+from ..advice import listed
+from ..errors import StanceEvalError
 from ..files.account import Account
 
 if TYPE_CHECKING:
@@ -17,12 +22,11 @@ Files = Mapping[str, Path]  # by their names in the table of sources
 
 @dataclass(frozen=True)
 class Corpus:
-    """`rows` has id, target and stance (in any spelling that the metric reads), and may have more.
+    """`rows` has id, target, stance and text, or for a corpus of IDs `fold` in place of text. It may have more.
 
-    text: None for a tweet whose text was not supplied.
-    sentiment: NO_SENTIMENT where the source has none.
+    stance, sentiment: names of classes, or with an `account` their integers. Sentiment may be blank or NO_SENTIMENT.
     split: where the source fixes a split; "train" or the name of a held-out one.
-    fold: where the source fixes the folds.
+    fold: where the source fixes the folds; 0 to 4.
     """
 
     rows: "pd.DataFrame"
@@ -46,7 +50,7 @@ class About:
     genre: str = "tweets"
     main_score: str = "f1"  # the metric's key by which systems are tuned and ranked
     public_columns: Sequence[str] = ()  # all that may be published
-    hidden_hashtags: Sequence[str] = ()  # in lower case; those from which the labels were derived
+    hidden_hashtags: Sequence[str] = ()  # those from which the labels were derived
     is_ids_only: bool = False  # its users bring the tweets
     published: Mapping[str, Mapping[str, Mapping[str, float]]] = field(default_factory=dict)  # key, source, system
     published_protocol: str | None = None  # if those figures compare only with one
@@ -59,12 +63,23 @@ class Spec(About):
     sources: Path | None = None  # a table of its files and checksums, if they are not in the package's own
     test_classes: Sequence[int] = ()  # by which a gold file is known as the test set of the published figures
 
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", self.name):
+            raise StanceEvalError(f"The name {self.name!r} must be a letter and up to 39 letters, digits, _ or -.")
+        if INVALID in (classes := sorted(map(STANCE.read_word, listed(self.classes)))):
+            raise StanceEvalError(f"{self.name}: the classes must be among {', '.join(STANCE.names)}.")
+        tags = (tag.lower() for own in listed(self.hidden_hashtags) for tag in re.findall(r"\w+", own))
+        object.__setattr__(self, "classes", [STANCE.names[own] for own in classes])
+        object.__setattr__(self, "hidden_hashtags", list(tags))
+        for name in ("flaws", "public_columns"):  # one string is not a sequence of letters
+            object.__setattr__(self, name, list(listed(getattr(self, name))))
+
     def stored(self) -> dict[str, Any]:
         return {own.name: getattr(self, own.name) for own in fields(About)}
 
 
 OWN = Spec(
-    name="",
+    name="own",
     read=NotImplemented,
     summary="A corpus supplied by whoever built this dataset.",
     stance_by="As in the supplied data.",

@@ -44,8 +44,9 @@ class Stored:
         return "neutral" not in self.record["classes"]
 
     def held_out(self, split: str | None = None, or_train: bool = False) -> str:
-        """The split of that name, or else the test, or else the validation."""
+        """The split of that name, or else the test. Validation comes last."""
         choices = sorted(next(iter(self.configs.values()))["splits"].keys() - {"train"})
+        choices.sort(key=lambda name: (name != "test", name == "validation"))
         choices += ["train"] if or_train and not self.record["folded"] else []
         if split not in (None, *choices):
             raise StanceEvalError(f"{self.name} has no split {split!r} to use here; choose from {', '.join(choices)}.")

@@ -3,8 +3,7 @@
 import hashlib
 import os
 import platform
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import StanceEvalError
@@ -46,11 +45,6 @@ def versions(libraries: Iterable[str]) -> list[str | None]:
     return found
 
 
-def code_digest(definition: Callable[..., object], *folders: Path) -> str:
-    """Of the files in the folders, and of a function's or class's own, which may be someone else's."""
-    paths = [
-        path for folder in folders for kind in ("py", "tsv", "jinja") for path in sorted(folder.rglob(f"*.{kind}"))
-    ]
-    home = getattr(sys.modules.get(definition.__module__), "__file__", None)
-    # Code in a notebook has no file, so nothing made by it is taken for unchanged.
-    return digest(list(map(file_digest, paths)), file_digest(Path(home)) if home else os.urandom(8))
+def code_digest(*folders: Path) -> str:
+    paths = (path for own in folders for kind in ("py", "tsv", "jinja") for path in sorted(own.rglob(f"*.{kind}")))
+    return digest(list(map(file_digest, paths)))

@@ -38,14 +38,14 @@ class Config:
 
 def make_configs(rows: pd.DataFrame, recipe: Recipe, only: str | None = None) -> Iterator[Config]:
     """Each config of the corpus in turn, or `only` the one of that name."""
-    strict = recipe.protocol == "strict"
+    strict, split_up = recipe.protocol == "strict", splitter_for(rows)
+    if only and only not in (names := [recipe.name + ending for ending in split_up(rows, np.arange(len(rows)))]):
+        raise StanceEvalError(f"Unknown config {only!r}; {recipe.name} has {', '.join(names)}.")
     if not strict and "text" in rows:
         check_installed()
     rows, features = prepare(rows, recipe.spec.hidden_hashtags, strict, recipe.sources.folder)
     unit = rows["group"].to_numpy() if strict else np.arange(len(rows))  # what must not be torn apart
-    cuts = {recipe.name + ending: held_out for ending, held_out in splitter_for(rows)(rows, unit).items()}
-    if only not in (None, *cuts):
-        raise StanceEvalError(f"Unknown config {only!r}; {recipe.name} has {', '.join(cuts)}.")
+    cuts = {recipe.name + ending: held_out for ending, held_out in split_up(rows, unit).items()}
     rows["fold"], is_folded = -1, len(cuts) > 1
     for number, held_out in enumerate(cuts.values()) if is_folded else ():
         rows.loc[held_out["validation"], "fold"] = number
@@ -77,9 +77,9 @@ def make_configs(rows: pd.DataFrame, recipe: Recipe, only: str | None = None) ->
 
 def _without_twins_of_test(held_out: HeldOut, unit: np.ndarray) -> HeldOut:
     """Choices are made on the validation rows, so they must not hold the test."""
-    if {"validation", "test"} <= held_out.keys():
-        validation = held_out["validation"]
-        held_out = held_out | {"validation": validation[~np.isin(unit[validation], unit[held_out["test"]])]}
+    tests = [positions for split, positions in held_out.items() if split != "validation"]
+    if tests and (validation := held_out.get("validation")) is not None:
+        held_out = held_out | {"validation": validation[~np.isin(unit[validation], unit[np.concatenate(tests)])]}
     return {split: positions for split, positions in held_out.items() if len(positions)}
 
 

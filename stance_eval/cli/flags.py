@@ -4,7 +4,7 @@ import argparse
 import shlex
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import TYPE_CHECKING, Literal, get_args, get_origin
+from typing import TYPE_CHECKING
 
 from dataset_script.advice import Option
 
@@ -30,15 +30,13 @@ def as_flags(option: Option, value: object) -> str:
 
 def add_system_flags(parser: argparse.ArgumentParser, system: type["System"]) -> list[str]:
     """Returns their keywords."""
-    for own in fields(system.Options):
+    for own, (kind, choices, _) in zip(fields(system.Options), system.Options.types(), strict=True):
         help, default = own.metadata.get("help", own.name), f" (default: {own.default})".replace("%", "%%")
-        if own.type is bool:
+        if kind is bool:
             switch, action = as_flags(Option(own.name), not own.default), "store_false" if own.default else "store_true"
             parser.add_argument(
                 switch, dest=own.name, action=action, help=f"switch {'off' if own.default else 'on'} {help}"
             )
         else:
-            choices = get_args(own.type) if get_origin(own.type) is Literal else None
-            kind = int if own.type is int else float if own.type is float else str
             parser.add_argument(flag_of(own.name), dest=own.name, type=kind, choices=choices, help=help + default)
     return [own.name for own in fields(system.Options)]

@@ -69,6 +69,8 @@ def parts_of(source: Source) -> list[Source]:
         if files := sorted(shown, key=lambda path: re.sub(r"\d+", lambda number: number[0].zfill(20), str(path))):
             return files
         raise StanceEvalError(f"The folder {source} has no files.")
+    if isinstance(source, tuple) and hasattr(source, "stance"):  # a system's Prediction
+        return [source.stance]
     if isinstance(source, list | tuple) and source and all(map(_is_part, source)):
         return [
             part

@@ -14,7 +14,8 @@ from textblob.en import lexicon, parser
 from dataset_script.corpora.sources import Sources
 from dataset_script.text.cleaning import clean, strip
 
-from .system import System, SystemOptions, described
+from .options import SystemOptions, described
+from .system import System
 
 Tokenizer = Callable[[str], list[str]]
 

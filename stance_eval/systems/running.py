@@ -24,7 +24,7 @@ from metric_script.labels import SENTIMENT, STANCE
 
 from ..evaluation.gold_splits import gold_from_dataset
 from ..evaluation.runs import Run
-from . import system_named
+from . import SYSTEMS, system_named
 from .output import predictions_file, write_run
 from .system import Setting, System
 from .task import Task
@@ -57,7 +57,7 @@ def baseline(
     """Train a model and return its predictions (out-of-fold for a folded corpus); write them too if `out` is given.
 
     `options` holds fields of the system's `Options`; the keywords after it are those of the built-in systems.
-    The result's `attrs["run"]` says what made it. The same call resumes an interrupted run.
+    The result's `attrs["run"]` says what made it. The same call resumes a built-in system's interrupted run.
     """
     given = {name: value for name, value in locals().items() if name not in _NOT_OPTIONS and value is not None}
     stored, started = Stored.open(dataset, corpus), time.monotonic()
@@ -69,12 +69,13 @@ def baseline(
     stored.check()
     output = None if out is None else predictions_file(Path(out), stored, split)
 
-    code = code_digest(type(system), Path(__file__).parent, Path(dataset_script.__path__[0]))
+    code = code_digest(Path(__file__).parent, Path(dataset_script.__path__[0]))
     made_with = system.options, system.revision, setting, code, versions([*LIBRARIES, "torch", "transformers"])
     saves = cache_folder("runs") / digest(model, made_with, corpus, split, stored.record["files"])
     with FileLock(saves.with_suffix(".lock")):
         saves.mkdir(exist_ok=True)
-        tasks = (Task(config, _rows(stored, config, "train"), seed, saves) for config in stored.configs)
+        kept = saves if model in SYSTEMS.built_in else None  # there is no telling whether other code has changed
+        tasks = (Task(config, _rows(stored, config, "train"), seed, kept) for config in stored.configs)
         predictions = pd.concat(
             [task.once(partial(_run, model, system, stored, split)) for task in tasks], ignore_index=True
         )
@@ -99,15 +100,14 @@ def _make(model: str, given: dict[str, object], setting: Setting) -> System:
     known = [own.name for own in fields(kind.Options)]
     if unknown := [name for name in given if name not in known]:
         raise StanceEvalError(f"{model} has no option {unknown[0]}; it takes {', '.join(known) or 'none'}.")
-    return kind(
-        kind.Options(**{name: str(own) if isinstance(own, Path) else own for name, own in given.items()}), setting
-    )
+    return kind(kind.Options(**given), setting)
 
 
 def _run(model: str, system: System, stored: Stored, split: str, task: Task) -> pd.DataFrame:
     note(f"Training {model} on {task.name}")
-    held_out, saves = _rows(stored, task.name, split), Path(task.saves or "", task.name)
-    saves.mkdir(exist_ok=True)
+    held_out, saves = _rows(stored, task.name, split), task.saves and task.saves / task.name
+    if saves:
+        saves.mkdir(exist_ok=True)
     said = system.fit(task.rows, {*held_out["target"]}, saves).predict(held_out[held_out.columns.intersection(SHOWN)])
     classes = ((labels, own) for labels, own in ((STANCE, said.stance), (SENTIMENT, said.sentiment)) if own is not None)
     return held_out[["id"]].assign(**{labels.task: np.array(labels.names)[own] for labels, own in classes})

@@ -1,18 +1,24 @@
 """A system fits, predicts, saves and loads. Most need only say how to `learn` a state, and how to `answer` from it."""
 
 import json
-from collections.abc import Collection
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar, get_args, get_origin
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from dataset_script.errors import StanceEvalError
+from dataset_script.export.schema import COLUMNS
 from metric_script.counts import Counts, read_rows
+from metric_script.labels import SENTIMENT, STANCE, Labels, encode
 from metric_script.scores import all_scores
 
+from .options import SystemOptions
 from .task import Task
 
 FORMAT = 1
@@ -20,24 +26,7 @@ MIN_TARGET_ROWS = 30  # for a target to have a model of its own
 ALL = ""  # the part that is trained on all targets' rows
 
 State = dict[str, Any]  # plain values, arrays and scikit-learn estimators: what can be saved without pickle
-T = TypeVar("T")
-
-
-def described(default: T, help: str) -> T:
-    """A field of options, with the help of its flag."""
-    return field(default=default, metadata={"help": help})
-
-
-@dataclass(frozen=True)
-class SystemOptions:
-    """Each field of a subclass is a flag of the command."""
-
-    def __post_init__(self) -> None:
-        for own, value in ((own, getattr(self, own.name)) for own in fields(self)):
-            if get_origin(own.type) is Literal and value not in get_args(own.type):
-                raise StanceEvalError(f"Unknown {own.name} {value!r}; choose from {', '.join(get_args(own.type))}.")
-            if own.type in (int, float) and value <= 0 < own.default:  # type: ignore[operator]
-                raise StanceEvalError(f"{own.name} must be above 0, not {value}.")
+TRUSTED = ["scipy.sparse._csr.csr_matrix"]  # beside what skops trusts
 
 
 @dataclass(frozen=True)
@@ -64,6 +53,8 @@ class System:
     needs_text: ClassVar[bool] = True
 
     def __init__(self, options: SystemOptions | None = None, setting: Setting | None = None) -> None:
+        if not isinstance(options, self.Options | None):
+            raise StanceEvalError(f"Pass the options as {type(self).__name__}.Options(...).")
         self.options: Any = options or self.Options()
         self.setting = setting or Setting()
         self.states: dict[str, State] = {}
@@ -81,40 +72,71 @@ class System:
 
     def fit(self, rows: pd.DataFrame, targets: Collection[str] | None = None, saves: Path | None = None) -> Self:
         """Targets with too few rows share a model that is trained on all. Naming the `targets` spares the others'."""
-        usable = rows.groupby("target").agg(rows=("group", "nunique"), classes=("stance", "nunique"))
-        own = {*usable.index[(usable["rows"] >= MIN_TARGET_ROWS) & (usable["classes"] > 1)]}
-        own = own if self.per_target and len(usable) > 1 else set()
-        parts = {*own, ALL} if targets is None else {target if target in own else ALL for target in targets}
-        task = Task(type(self).__name__, rows, self.setting.seed, saves)
-        self.states = {
-            part: task.part(part or "all targets", rows[rows["target"] == part] if part else rows).once(self.learn)
-            for part in sorted(parts)
-        }
+        self.states = {}
+        with _needing_columns(rows):
+            rows = rows.assign(stance=_classes(rows["stance"], STANCE, "stance").astype(np.int64))
+            usable = rows[["target", "stance"]].assign(group=rows["group"]).groupby("target").nunique()
+            own = {*usable.index[(usable["group"] >= MIN_TARGET_ROWS) & (usable["stance"] > 1)]}
+            own = own if self.per_target and len(usable) > 1 else set()
+            parts = {*own, ALL} if targets is None else {*_parts_for(targets, own).values()}
+            task = Task(type(self).__name__, rows, self.setting.seed, saves)
+            self.states = {
+                part: task.part(part or "all targets", rows[rows["target"] == part] if part else rows).once(self._learn)
+                for part in sorted(parts)
+            }
         return self
 
+    def _learn(self, task: Task) -> State:
+        """On a copy, so that nothing passes from one target or fold to the next."""
+        before = dict(vars(learner := deepcopy(self)))
+        state = learner.learn(task)
+        for name, value in vars(learner).items():
+            if value is not before.get(name) and not isinstance(getattr(type(self), name, None), cached_property):
+                raise StanceEvalError(f"{task.name}: learn sets self.{name}. Return it in the state instead.")
+        return state
+
     def predict(self, rows: pd.DataFrame) -> Prediction:
-        parts = rows.groupby(rows["target"].where(rows["target"].isin(list(self.states)), ALL).to_numpy()).indices
-        if not parts.keys() <= self.states.keys():
-            raise StanceEvalError(f"It has not been fitted for the target {rows['target'].iloc[parts[ALL][0]]!r}.")
-        answers = [self.answer(self.states[part], rows.iloc[positions]) for part, positions in parts.items()]
+        if not len(rows):
+            return Prediction(np.empty(0, np.int64))
+        with _needing_columns(rows):
+            part_of = rows["target"].map(_parts_for(rows["target"].unique(), self.states))
+            parts = rows.groupby(part_of.to_numpy()).indices
+            if not parts.keys() <= self.states.keys():
+                raise StanceEvalError(f"It has not been fitted for the target {rows['target'].iloc[parts[ALL][0]]!r}.")
+            answers = [self._answer(self.states[part], rows.iloc[positions]) for part, positions in parts.items()]
         order = np.argsort(np.concatenate(list(parts.values())))
         return Prediction._make(
             None if own[0] is None else np.concatenate(own)[order] for own in zip(*answers, strict=True)
         )
 
+    def _answer(self, state: State, rows: pd.DataFrame) -> Prediction:
+        said, name = self.answer(state, rows), type(self).__name__
+        if not isinstance(said, Prediction) or any(
+            own is not None and np.shape(own)[:1] != (len(rows),) for own in said
+        ):
+            raise StanceEvalError(f"{name}.answer must return a Prediction with one entry for each row.")
+        sentiment = None if said.sentiment is None else _classes(said.sentiment, SENTIMENT, f"{name}'s sentiment")
+        return said._replace(stance=_classes(said.stance, STANCE, f"{name}'s stance"), sentiment=sentiment)
+
     def save(self, folder: str | Path) -> None:
         import skops.io
 
-        if (folder := Path(folder)).exists() and {path.name for path in folder.iterdir()} - {
-            "system.json",
-            "states.skops",
-        }:
+        folder = Path(folder)
+        if folder.exists() and {path.name for path in folder.iterdir()} - {"system.json", "states.skops"}:
             raise StanceEvalError(f"{folder} holds other files than a saved system's, so it is left alone.")
+        try:
+            content = skops.io.dumps(self.states, compression=8)
+            if unsafe := {*skops.io.get_untrusted_types(data=content)} - {*TRUSTED}:
+                raise TypeError(f"it holds {', '.join(sorted(unsafe))}")
+        except TypeError as error:
+            raise StanceEvalError(
+                f"The state cannot be saved without pickle: {error}. Use plain values, arrays and estimators."
+            ) from error
         folder.mkdir(parents=True, exist_ok=True)
-        skops.io.dump(self.states, folder / "states.skops", compression=8)
+        (folder / "states.skops").write_bytes(content)
         about = {"format": FORMAT, "system": type(self).__name__, "revision": self.revision}
         about |= {"options": asdict(self.options), "setting": asdict(self.setting) | {"sources": None}}
-        (folder / "system.json").write_text(json.dumps(about, indent=1, default=str))
+        (folder / "system.json").write_text(json.dumps(about, indent=1))
 
     @classmethod
     def load(cls, folder: str | Path, sources: str | Path | None = None) -> Self:
@@ -122,14 +144,16 @@ class System:
         import skops.io
 
         about = json.loads(Path(folder, "system.json").read_bytes())
-        if (about["system"], about["format"]) != (cls.__name__, FORMAT):
-            raise StanceEvalError(f"{folder} holds a {about['system']} of format {about['format']}.")
+        if about["format"] != FORMAT:
+            raise StanceEvalError(f"{folder} has format {about['format']}. Upgrade stance-eval to load it.")
+        if about["system"] != cls.__name__:
+            raise StanceEvalError(f"{folder} holds a {about['system']}. Load it with {about['system']}.load.")
         system = cls(
             cls.Options(**about["options"]), Setting(**about["setting"] | {"sources": sources and str(sources)})
         )
         if system.revision != about["revision"]:
             raise StanceEvalError(f"The pretrained weights have changed since {folder} was trained on them.")
-        system.states = skops.io.load(Path(folder, "states.skops"), trusted=["scipy.sparse._csr.csr_matrix"])
+        system.states = skops.io.load(Path(folder, "states.skops"), trusted=TRUSTED)
         return system
 
     def score(self, predictions: np.ndarray, references: np.ndarray, targets: pd.Series) -> float:
@@ -138,3 +162,26 @@ class System:
         by_target = {"targets": targets} if key.endswith("_target_mean") else {}
         counts.add(read_rows(predictions, references, by_target, self.setting.two_class, lenient=False))
         return all_scores(counts, self.setting.two_class)[key]
+
+
+def _parts_for(targets: Collection[str], own: Collection[str]) -> dict[str, str]:
+    """Each target's own part, in whatever letter case, or else the shared one."""
+    by_spelling = {part.strip().casefold(): part for part in sorted(own)}
+    return {name: name if name in own else by_spelling.get(str(name).strip().casefold(), ALL) for name in targets}
+
+
+def _classes(values: object, labels: Labels, name: str) -> np.ndarray:
+    try:
+        return encode(values, labels, name)
+    except ValueError as error:
+        raise StanceEvalError(str(error)) from error
+
+
+@contextmanager
+def _needing_columns(rows: pd.DataFrame) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        if not (lacking := [name for name in COLUMNS if name not in rows and repr(name) in str(error)]):
+            raise
+        raise StanceEvalError(f"The rows lack the column {lacking[0]}. Pass those of a built split.") from error

@@ -169,7 +169,7 @@ def test_bad_requests_are_caught_without_the_hub(built, tmp_path):
         ({"dataset": tmp_path}, "not a built dataset"),
         ({"dataset_name": "a b"}, "cannot name a repo"),
         ({"metric_name": "scores"}, "could not load a metric named"),
-        ({"may_share": "fixed"}, "adds to what --public uploads"),
+        ({"may_share": "fixed"}, "adds to what public=True uploads"),
         ({"may_share": "fxd", "public": True}, "no such corpus"),
     ):
         with pytest.raises(stance_eval.StanceEvalError, match=message):

@@ -13,7 +13,8 @@ from sklearn.preprocessing import StandardScaler
 
 from ..neural.frozen import read_with_stance
 from ..neural.pretrained import Pretrained
-from ..system import Prediction, State, SystemOptions, described
+from ..options import SystemOptions, described
+from ..system import Prediction, State
 from ..task import Task
 from .tuning import tuned
 

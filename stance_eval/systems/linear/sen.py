@@ -11,8 +11,9 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from ..neural.frozen import read_with_stance
 from ..neural.pretrained import Pretrained
+from ..options import described
 from ..preprocessing import PreprocessOptions, content_stems, ghosh, parts_of_speech
-from ..system import Prediction, State, described
+from ..system import Prediction, State
 from ..task import Task
 from .tuning import tuned
 

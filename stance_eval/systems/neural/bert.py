@@ -6,8 +6,9 @@ import pandas as pd
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
+from ..options import described
 from ..preprocessing import PreprocessOptions, ghosh
-from ..system import Prediction, State, described
+from ..system import Prediction, State
 from ..task import Task
 from .pretrained import BERT, MAX_TOKENS, Pretrained, load_model, load_tokenizer
 from .training import PAD, Inputs, Schedule, infer, padded, train

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor, nn
 
-from ..system import described
+from ..options import described
 from .training import PAD
 from .voting import SCHEDULE, Voting, VotingOptions
 

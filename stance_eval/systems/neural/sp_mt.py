@@ -10,8 +10,9 @@ from torch import Tensor, nn
 from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
 
+from ..options import described
 from ..preprocessing import PreprocessOptions, upadhyaya
-from ..system import Prediction, State, described
+from ..system import Prediction, State
 from ..task import Task
 from .layers import BiLSTM, masked_mean, masked_softmax
 from .pretrained import BERT, Pretrained

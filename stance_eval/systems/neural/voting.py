@@ -13,8 +13,9 @@ from dataset_script.errors import StanceEvalError
 from dataset_script.files.cache import file_digest
 from dataset_script.splits.dealing import deal
 
+from ..options import SystemOptions, described
 from ..preprocessing import PreprocessOptions, ghosh
-from ..system import Prediction, State, System, SystemOptions, described
+from ..system import Prediction, State, System
 from ..task import Task
 from .training import Inputs, Schedule, Weights, infer, train
 from .vectors import numbered, word_vectors
