@@ -4,12 +4,12 @@ import os
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from types import NoneType
-from typing import Literal, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 from dataset_script.errors import StanceEvalError
 
 T = TypeVar("T")
-_TAKES = {bool: bool, int: Integral, float: Real, str: str | os.PathLike}
+_TAKES: dict[type, Any] = {bool: bool, int: Integral, float: Real, str: str | os.PathLike}
 
 
 def described(default: T, help: str) -> T:
