@@ -72,7 +72,7 @@ class Spec(About):
         object.__setattr__(self, "classes", [STANCE.names[own] for own in classes])
         object.__setattr__(self, "hidden_hashtags", list(tags))
         for name in ("flaws", "public_columns"):  # one string is not a sequence of letters
-            object.__setattr__(self, name, list(listed(getattr(self, name))))
+            object.__setattr__(self, name, listed(getattr(self, name)))
 
     def stored(self) -> dict[str, Any]:
         return {own.name: getattr(self, own.name) for own in fields(About)}

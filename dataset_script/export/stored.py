@@ -45,8 +45,8 @@ class Stored:
 
     def held_out(self, split: str | None = None, or_train: bool = False) -> str:
         """The split of that name, or else the test. Validation comes last."""
-        choices = sorted(next(iter(self.configs.values()))["splits"].keys() - {"train"})
-        choices.sort(key=lambda name: (name != "test", name == "validation"))
+        names = next(iter(self.configs.values()))["splits"].keys() - {"train"}
+        choices = sorted(names, key=lambda name: (name != "test", name == "validation", name))
         choices += ["train"] if or_train and not self.record["folded"] else []
         if split not in (None, *choices):
             raise StanceEvalError(f"{self.name} has no split {split!r} to use here; choose from {', '.join(choices)}.")

@@ -9,11 +9,10 @@ from typing import Any
 
 from dataset_script.errors import StanceEvalError
 
-PER_SYSTEM = ("stance_column", "id_column", "sentiment_column", "match")
-
 
 def scoring_options(flags: dict[str, Any], systems: Mapping[str, Path]) -> dict[str, Any]:
     """A value that starts with a system's name or path and a colon is for that system alone."""
+    from ..evaluation.settings import FOR_EACH
 
     def split(value: str) -> tuple[str, str]:
         owners = ((name, f"{prefix}:") for name, path in systems.items() for prefix in (name, path.name, path))
@@ -22,7 +21,7 @@ def scoring_options(flags: dict[str, Any], systems: Mapping[str, Path]) -> dict[
         )
 
     options = dict(flags)
-    for field in (field for field in PER_SYSTEM if field in flags):
+    for field in (field for field in FOR_EACH if field in flags):
         given = dict(map(split, flags[field]))
         shared = given.pop("", None)
         options[field] = (given if shared is None else dict.fromkeys(systems, shared) | given) if given else shared

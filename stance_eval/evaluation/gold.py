@@ -19,6 +19,7 @@ from dataset_script.files.ids import whole as whole_ids
 from dataset_script.files.table import Column, Table
 
 from .majority import OVERALL, commonest, majority_of
+from .reading import sizes_without
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,6 @@ class Gold:
         table = self.table.take(rows)
         taken = dict(zip(self.table.columns, table.columns, strict=True))
         columns = {role: taken.get(column) or column.take(rows) for role, column in self.columns.items()}
-        parts = np.diff(np.searchsorted(rows, np.cumsum([0, *self.parts]))).tolist()
+        parts = sizes_without(self.parts, rows)
         gold = replace(self, table=table, columns=columns, stance=self.stance[rows], parts=parts, subset_of=len(self))
         return replace(gold, from_training=self.from_training and (lambda: self.majority[rows]))

@@ -122,7 +122,7 @@ def _golds_own_column(table: Table, gold: Gold, reading: Reading) -> list[Column
 
 def _without_copies(table: Table, parts: list[Table], gold: Gold, reading: Reading) -> tuple[Table, list[int]]:
     """Less the rows that it marks as oversampled copies, or that the gold leaves out."""
-    keep = np.ones(len(table), bool)
+    keep, sizes = np.ones(len(table), bool), list(map(len, parts))
     if gold.whole and gold.kept is not None and len(table) == len(gold.whole):
         ids = roles.find(table, "id", reading.id_column, reading.option("id_column"), ())
         if ids and gold.ids and {*gold.ids} <= {*(keys := whole(ids.text))}:
@@ -132,7 +132,7 @@ def _without_copies(table: Table, parts: list[Table], gold: Gold, reading: Readi
     elif (copies := roles.left_out(table)[0].get(roles.COPIES)) is not None:
         keep = ~copies
     if keep.all():
-        return table, list(map(len, parts))
+        return table, sizes
     kept = np.flatnonzero(keep)
     note = f"left out {len(table) - len(kept):,} oversampled copies or rows that the gold leaves out"
-    return replace(table.take(kept), notes=(*table.notes, note)), sizes_without(parts, kept)
+    return replace(table.take(kept), notes=(*table.notes, note)), sizes_without(sizes, kept)

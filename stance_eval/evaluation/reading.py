@@ -100,6 +100,6 @@ def _is_part(item: Source) -> bool:
         return False
 
 
-def sizes_without(parts: list[Table], kept: np.ndarray) -> list[int]:
+def sizes_without(sizes: list[int], kept: np.ndarray) -> list[int]:
     """How many of each part's rows are among those kept."""
-    return np.diff(np.searchsorted(kept, np.cumsum([0, *map(len, parts)]))).tolist()
+    return np.diff(np.searchsorted(kept, np.cumsum([0, *sizes]))).tolist()

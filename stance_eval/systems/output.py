@@ -38,7 +38,7 @@ def write_run(outputs: tuple[Output, Output], predictions: pd.DataFrame, run: Ru
     file, record = outputs
     file.write(partial(WRITERS[file.path.suffix.lower()], predictions))
     content = {"format": FORMAT, "sha256": file_digest(file.path), "run": asdict(run)}
-    record.write(lambda path: path.write_text(json.dumps(content, indent=1, default=str) + "\n"))
+    record.write(lambda path: path.write_text(json.dumps(content, indent=1) + "\n"))
 
 
 def _is_own(stored: Stored, split: str, path: Path) -> bool:
