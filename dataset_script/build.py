@@ -29,7 +29,7 @@ def build_folder(
                 if old and not replace and _adds_tweets(recipe, old.record):
                     recipe = dataclasses.replace(recipe, earlier=old)
                 if not old or old.record["fingerprint"] != recipe.fingerprint or old.changed_files():
-                    built[recipe.name] = _build(recipe, draft, before, replace)
+                    built[recipe.name] = _build(recipe, draft, before, old, replace)
             except StanceEvalError as error:
                 failed[recipe.name] = str(error)
                 shutil.rmtree(draft / recipe.name, ignore_errors=True)
@@ -59,7 +59,7 @@ def _manifest_of(folder: Path) -> Manifest:
     return {}
 
 
-def _build(recipe: Recipe, draft: Path, before: Manifest, replace: bool) -> Record:
+def _build(recipe: Recipe, draft: Path, before: Manifest, old: Stored | None, replace: bool) -> Record:
     for other in before:
         if other != recipe.name and other.lower() == recipe.name.lower():
             raise StanceEvalError(f"The folder holds {other}, and some file systems cannot tell {recipe.name} from it.")
@@ -68,11 +68,30 @@ def _build(recipe: Recipe, draft: Path, before: Manifest, replace: bool) -> Reco
     corpus = recipe.read()
     from .export.parquet import export, has_text
 
-    if (old := before.get(recipe.name)) and not replace:
-        sizes = ("rows", old["rows"], len(corpus.rows)), ("texts", old["texts"], has_text(corpus.rows).sum())
+    if old and not replace:
+        sizes = (
+            ("rows", old.record["rows"], len(corpus.rows)),
+            ("texts", old.record["texts"], has_text(corpus.rows).sum()),
+        )
         for what, had, size in (own for own in sizes if own[2] < own[1]):
             raise StanceEvalError(
                 f"The folder's {recipe.name} has {had:,} {what}, and the new one only {size:,}, so the old one was "
                 f"kept. {keyword.replace(True)} gives up what it has more."
             )
-    return export(corpus, recipe, draft)
+    record = export(corpus, recipe, draft)
+    if old and not replace and _moves_folds(old, Stored(draft, recipe.name, record)):
+        raise StanceEvalError(
+            f"The folder's {recipe.name} was built by stance-eval 0.1, whose folds differ, so it was kept: predictions "
+            f"for it can be scored against nothing else. Build into another folder, or pass {keyword.replace(True)}."
+        )
+    return record
+
+
+def _moves_folds(old: Stored, new: Stored) -> bool:
+    """Whether the same data was dealt otherwise, by a release that this one cannot reproduce."""
+    if old.record["merged"] is not None or old.record["sources"] != new.record["sources"] or old.about.is_ids_only:
+        return False
+    if not (old.record["folded"] and new.record["folded"]) or old.changed_files():
+        return False
+    was, now = ([own.read(name, "validation", ["id"])["id"] for name in own.configs] for own in (old, new))
+    return was != now

@@ -9,6 +9,7 @@ from typing import Any
 import evaluate
 import torch
 from datasets import load_dataset
+from torch.nn.functional import cross_entropy
 from transformers import AutoModel, AutoTokenizer
 
 import stance_eval
@@ -22,16 +23,17 @@ def train_and_score(dataset: str, config: str, encoder: str, epochs: int = 3, ra
     optimizer = torch.optim.AdamW([*body.parameters(), *heads.parameters()], rate)
 
     def logits(rows: dict[str, Any]) -> dict[str, torch.Tensor]:
-        tokens = tokenizer(rows["input"], padding=True, truncation=True, max_length=160, return_tensors="pt")
+        pairs = rows["target"], rows["clean_text"]
+        tokens = tokenizer(*pairs, padding=True, truncation=True, max_length=160, return_tensors="pt")
         state = body(**tokens).last_hidden_state[:, 0]
         return {task: head(state) for task, head in heads.items()}
 
     body.train()
     for epoch in range(epochs):
         for rows in data["train"].shuffle(epoch).iter(32):
-            losses = [
-                torch.nn.functional.cross_entropy(out, torch.tensor(rows[task])) for task, out in logits(rows).items()
-            ]
+            # A text that is not English has no sentiment, and PyTorch passes over the label -100.
+            labels = {task: torch.tensor([-100 if own is None else own for own in rows[task]]) for task in heads}
+            losses = [cross_entropy(out, labels[task], reduction="sum") / 32 for task, out in logits(rows).items()]
             optimizer.zero_grad()
             torch.stack(losses).sum().backward()
             optimizer.step()

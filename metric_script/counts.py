@@ -22,7 +22,7 @@ WHOLE: Slice = (None, None)
 class Rows(NamedTuple):
     """A checked batch."""
 
-    cells: dict[str, np.ndarray]  # for each task, each row's place in its table
+    cells: dict[str, np.ndarray]  # for each task, each row's place in its table; CELLS or more if it has no gold
     slices: list[Slice]
     slice_of: np.ndarray | None  # each row's position in `slices`; None if there is only WHOLE
     groups: tuple[np.ndarray, list[Hashable]] | None
@@ -77,7 +77,7 @@ def _read_optional(name: str, values: Values, rows: int, lenient: bool) -> Value
         read = answer_reader(SENTIMENT) if lenient else None
         column = codes = encode(values, SENTIMENT, name, logits=(3,), read_answer=read)
     elif name == "sentiment_references":
-        column = codes = encode(values, SENTIMENT, name)
+        column = codes = encode(values, SENTIMENT, name, gaps=True)
     elif name in ("folds", "targets", "groups"):
         column = codes, _ = read_names(unwrap(values, name), name)
     else:
@@ -117,9 +117,14 @@ def _cells(gold: np.ndarray, guess: np.ndarray) -> np.ndarray:
     return gold * WIDTH + guess
 
 
-def _tally(cells: np.ndarray, rows: Rows) -> Tallies:
-    if rows.slice_of is not None:
-        tables = np.bincount(rows.slice_of * CELLS + cells, minlength=len(rows.slices) * CELLS).reshape(-1, CELLS)
+def _tally(task: str, rows: Rows) -> Tallies:
+    cells, slice_of = rows.cells[task], rows.slice_of
+    if task == "sentiment" and not (has_gold := cells < CELLS).all():
+        if not has_gold.any():
+            return {}
+        cells, slice_of = cells[has_gold], None if slice_of is None else slice_of[has_gold]
+    if slice_of is not None:
+        tables = np.bincount(slice_of * CELLS + cells, minlength=len(rows.slices) * CELLS).reshape(-1, CELLS)
         return {rows.slices[index]: tables[index] for index in np.flatnonzero(tables.any(axis=1)).tolist()}
     if len(cells) >= _LARGE:
         return {WHOLE: np.array([np.count_nonzero(cells == cell) for cell in range(CELLS)])}
@@ -141,7 +146,7 @@ class Counts:
 
     def add(self, rows: Rows) -> None:
         if len(rows.cells["stance"]):
-            self._absorb({task: _tally(cells, rows) for task, cells in rows.cells.items()}, rows.given, rows.lenient)
+            self._absorb({task: _tally(task, rows) for task in rows.cells}, rows.given, rows.lenient)
             self.has_zeros |= rows.has_zeros
             if rows.groups is not None:
                 self.grouped.append(rows)
@@ -159,6 +164,10 @@ class Counts:
             self._absorb(other.tables, other.given, other.lenient)
             self.grouped += other.grouped
             self.has_zeros |= other.has_zeros
+
+    def scored(self) -> dict[str, Tallies]:
+        """The tasks for which some row has a gold label."""
+        return {task: tables for task, tables in self.tables.items() if tables}
 
     def total(self) -> np.ndarray:
         """The stance table of all rows, as gold x predicted."""

@@ -80,10 +80,11 @@ def encode(
     *,
     logits: tuple[int, ...] = (),
     read_answer: Callable[[object], int] | None = None,
+    gaps: bool = False,
 ) -> np.ndarray:
     """Class integers for a column. `logits` lists the widths of score arrays to accept.
 
-    With `read_answer`, that reads each value, and what it cannot read stays INVALID.
+    With `read_answer`, that reads each value, and what it cannot read stays INVALID. With `gaps`, None and NaN do.
     """
     if type(values) is not np.ndarray or values.ndim != 1 or values.dtype not in _UNSIGNED:
         if logits and len(header := list(getattr(values, "column_names", getattr(values, "columns", ())))) > 1:
@@ -105,8 +106,10 @@ def encode(
     codes, distinct = factorize(values)
     classes = np.array(list(map(read_answer or labels.read, distinct)), np.uint8).take(codes)
     if not read_answer and classes.max() == INVALID:
-        position = int(classes.argmax())
-        raise _refusal(distinct[codes[position]], f"{name}[{position}]", labels, is_prediction=bool(logits))
+        is_gap = np.array([gaps and (own is None or own != own) for own in distinct]).take(codes)
+        if (is_bad := (classes == INVALID) & ~is_gap).any():
+            position = int(is_bad.argmax())
+            raise _refusal(distinct[codes[position]], f"{name}[{position}]", labels, is_prediction=bool(logits))
     return classes
 
 

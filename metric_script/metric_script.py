@@ -32,6 +32,7 @@ Args:
     predictions: labels ({STANCE.accepted}, or another usual spelling), or (n, 3) logits.
     references: labels.
     sentiment_predictions, sentiment_references (optional): likewise, with {SENTIMENT.accepted}.
+        A row whose reference is None counts for stance alone.
     folds (optional): each row's fold. Every key becomes a mean over folds, with KEY_std.
     targets (optional): each row's target. Adds means over targets, and TARGET/KEY.
     groups (optional): each row's twin group. Intervals and tests resample whole groups.
@@ -106,6 +107,8 @@ class StanceF1(evaluate.Metric):
             prediction, reference = row.pop("predictions", prediction), row.pop("references", reference)
         if row or invalid or parser or self._parser or not self._counts.add_one(prediction, reference, self._two_class):
             batch = {name: [value] for name, value in row.items() if value is not None}
+            if "sentiment_predictions" in batch and "sentiment_references" in row:
+                batch.setdefault("sentiment_references", [None])
             self.add_batch(predictions=[prediction], references=[reference], invalid=invalid, parser=parser, **batch)
 
     def add_batch(

@@ -123,7 +123,7 @@ def all_scores(counts: Counts, two_class: bool) -> dict[str, float]:
     if not counts.tables:
         raise ValueError("There are no rows to score. Pass predictions and references, or add them first.")
     scores: Scores = {}
-    for task, tables in counts.tables.items():
+    for task, tables in counts.scored().items():
         score = scorer(task, two_class, counts.lenient)
         if WHOLE in tables:
             scores |= score(tables[WHOLE])

@@ -36,7 +36,7 @@ def intervals(
     """`KEY_low` and `KEY_high`, and `KEY_rare` where a rare class weakens an interval."""
     rng = np.random.default_rng(seed)
     result = {}
-    for task, tables in counts.tables.items():
+    for task, tables in counts.scored().items():
         spread = _Spread(_units(counts, task), scorer(task, two_class, counts.lenient), resamples, rng)
         rare = _rare_keys(list(spread.seen), tables, two_class and task == "stance")
         for key, bounds in spread.bounds(confidence, least=0.0).items():
@@ -92,7 +92,8 @@ def _units(counts: Counts, task: str) -> Units:
         slice_of, cells = np.nonzero(tables)
         return from_counts(grid, slice_of, cells[None], tables[slice_of, cells])
     cells = np.concatenate([rows.cells[task] for rows in counts.grouped])
-    return from_groups(grid, _positions(counts.grouped, grid), cells[None].astype(int), _group_numbers(counts.grouped))
+    has_gold, positions, groups = cells < CELLS, _positions(counts.grouped, grid), _group_numbers(counts.grouped)
+    return from_groups(grid, positions[has_gold], cells[has_gold][None].astype(int), groups[has_gold])
 
 
 def _positions(batches: list[Rows], grid: Grid) -> np.ndarray:

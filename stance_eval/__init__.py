@@ -26,6 +26,8 @@ if TYPE_CHECKING:  # for editors; at run time each is imported when it is first 
     from .systems.running import baseline as baseline
     from .systems.system import Prediction as Prediction
     from .systems.system import System as System
+    from .topic_list import topics as topics
+    from .topic_models import topic_model as topic_model
 
 METRIC = str(Path(metric_script.__file__).parent)  # for evaluate.load, which takes no Path
 
@@ -39,6 +41,8 @@ _HOMES = {
     ".publishing.push": ("push",),
     ".systems.running": ("baseline",),
     ".systems.system": ("Prediction", "System"),
+    ".topic_list": ("topics",),
+    ".topic_models": ("topic_model",),
 }
 __all__ = ["METRIC", "StanceEvalError", "__version__", *(name for names in _HOMES.values() for name in names)]
 

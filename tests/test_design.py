@@ -9,15 +9,12 @@ from collections import Counter
 from dataclasses import fields
 
 import datasets
-import numpy as np
 import pandas as pd
 import pytest
 
 import stance_eval
 from dataset_script.corpora import CORPORA, DEFAULT
 from dataset_script.files.cache import file_digest
-from dataset_script.topics.model import TopicModel
-from dataset_script.topics.words import occurrences
 from stance_eval.cli.arguments import parse
 from stance_eval.evaluation.settings import Settings
 from stance_eval.systems import SYSTEMS
@@ -112,17 +109,6 @@ def test_results_in_a_notebook():
         for fold, ids in enumerate(held_out)
     ]
     assert stance_eval.summarize(folds)["f1_std"] == pytest.approx(report["f1_std"])
-
-
-def test_a_topic_model_is_saved_and_places_new_texts(tmp_path):
-    random = np.random.default_rng(0)
-    vectors, words = random.integers(-30, 30, (260, 16), np.int8), random.integers(0, 60, (200, 8)).astype(str).tolist()
-    model = TopicModel.fit(vectors[:200], occurrences(words))
-    model.save(tmp_path / "topics.npz")
-    loaded = TopicModel.load(tmp_path / "topics.npz")
-    assert loaded.words == model.words
-    closest = np.argsort(-(vectors[200:].astype(float) @ model.centres.T), axis=1, kind="stable")[:, :5]
-    assert np.array_equal(loaded.transform(vectors[200:]), closest)
 
 
 def test_format_1_opens_whole_and_scores_as_it_did(tmp_path, cli):

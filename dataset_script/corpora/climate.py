@@ -55,7 +55,7 @@ SPEC = Spec(
     citation="Apoorva Upadhyaya, Marco Fisichella and Wolfgang Nejdl. A Multi-task Model for Sentiment Aided Stance "
     "Detection of Climate Change Tweets. ICWSM 2023. arXiv:2211.03533.",
     classes=("against", "in favor"),
-    public_columns=("id", "target", "topics", "stance", "sentiment", "group", "fold", "is_dev", "is_copy"),
+    public_columns="id target topics topic_ids stance sentiment group repeats fold is_dev is_copy".split(),  # noqa: SIM905
     hidden_hashtags=f"{DENIER_HASHTAGS} {BELIEVER_HASHTAGS}".split(),
     is_ids_only=True,
     published={

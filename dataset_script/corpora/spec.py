@@ -85,5 +85,5 @@ OWN = Spec(
     stance_by="As in the supplied data.",
     sentiment_by="As in the supplied data.",
     terms="Those of the supplied data, which are not recorded here.",
-    flaws=("The embedding model, the stop words and the sentiment lexicons are English ones.",),
+    flaws=("The embedding model and the stop words are English ones.",),
 )

@@ -30,7 +30,8 @@ SPEC = Spec(
     stance_by="People, for the University of Waterloo's collection.",
     terms="None were found. The copy that is read comes from a third party's repository.",
     flaws=(
-        "Most rows are retweets, and one tweet occurs over 300 times. Pass `groups` when you ask for an interval.",
+        "Most of the source's rows are retweets, and one tweet occurs over 300 times. The strict protocol merges "
+        "repeats, but twins remain: pass `groups` when you ask for an interval.",
         "`id` is the source's row key, not a tweet ID.",
         "Many texts hold mojibake. `clean_text` repairs what can be repaired, but lost emoji stay lost.",
     ),

@@ -2,51 +2,42 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from ..corpora.spec import NO_SENTIMENT
 from ..splits.configs import Config
-from ..topics.model import CLOSEST, Topics
+from ..topics.columns import made_columns, made_names
 from .schema import COLUMNS, schema
 
 BATCH = 10_000
 
 
 def column_names(config: Config) -> list[str]:
-    made = {"is_dev": True, "is_copy": True, "topics": config.topics is not None, "input": "text" in config.rows}
-    return [name for name in COLUMNS if made.get(name, name in config.rows)]
+    made = ["is_dev", "is_copy", *(made_names(config.topics) if config.corpus.features else ())]
+    return [name for name in COLUMNS if name in made or name in _stored_names(config)]
+
+
+def _stored_names(config: Config) -> list[str]:
+    """A reader's further columns may bear any name."""
+    optional = ["text", "clean_text", "repeats"]
+    return ["id", "target", "stance", "sentiment", "group", "fold", *config.corpus.rows.columns.intersection(optional)]
 
 
 def batches(config: Config, split: str) -> Iterator[pa.Table]:
-    layout, part = schema(column_names(config)), config.splits[split]
-    stored = {
-        name: _whole(pa.array(config.rows[name], COLUMNS[name][0])) for name in layout.names if name in config.rows
-    }
-    name_target = config.rows["target"].nunique() > 1
+    layout, part, (rows, features, _) = schema(column_names(config)), config.splits[split], config.corpus
+    rows = rows.assign(sentiment=rows["sentiment"].where(rows["sentiment"] != NO_SENTIMENT))
+    stored = {name: _whole(pa.array(rows[name], COLUMNS[name][0])) for name in _stored_names(config)}
+    name_target = rows["target"].nunique() > 1
     for start in range(0, len(part.positions), BATCH):
-        span = slice(start, start + BATCH)
-        columns = {name: values.take(part.positions[span]) for name, values in stored.items()}
+        positions = part.positions[span := slice(start, start + BATCH)]
+        columns = {name: values.take(positions) for name, values in stored.items()}
         columns |= {"is_dev": part.is_dev[span], "is_copy": part.is_copy[span]}
-        if "text" in columns:
-            text = columns["clean_text"]
-            columns["input"] = pc.binary_join_element_wise(columns["target"], text, ": ") if name_target else text
-            if config.topics:
-                columns["topics"], words = _topics(config.topics, part.positions[span], pc.binary_length(text))
-                columns["input"] = pc.binary_join_element_wise(columns["input"], words, " | ", null_handling="skip")
+        if features:
+            targets = columns["target"] if name_target else None
+            columns |= made_columns(columns["clean_text"], targets, config.topics, features.vectors[positions])
         yield pa.table(columns, layout)
 
 
 def _whole(values: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Taking from chunks would join them again for every batch."""
     return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
-
-
-def _topics(topics: Topics, positions: np.ndarray, text_lengths: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """The rows' topics as lists, and as one string of words; empty and null for a row with no text."""
-    has_text = text_lengths.to_numpy() > 0
-    offsets = np.concatenate([[0], np.cumsum(has_text) * CLOSEST]).astype(np.int32)
-    numbers = topics.closest[positions[has_text]].ravel()
-    words = pa.array(topics.words, pa.list_(pa.string()))
-    joined = pc.binary_join(pa.ListArray.from_arrays(offsets, pc.binary_join(words, " ").take(numbers)), " ")
-    return pa.ListArray.from_arrays(offsets, words.take(numbers)), pc.if_else(has_text, joined, None)

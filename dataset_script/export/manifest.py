@@ -11,7 +11,8 @@ from ..errors import StanceEvalError
 MANIFEST = "stance-eval.json"
 CARD = "README.md"
 MISSING_IDS = "missing_ids.txt"
-FORMAT = 1
+REPEATS = "repeats.parquet"
+FORMAT = 2
 
 
 class SplitRecord(TypedDict):
@@ -27,6 +28,7 @@ class ConfigRecord(TypedDict):
     validation_twins_dropped: int
     topics: int
     no_topics: str
+    topic_model: str | None  # its path
     splits: dict[str, SplitRecord]
 
 
@@ -43,6 +45,8 @@ class Record(TypedDict):
     about: dict[str, Any]  # the fields of `spec.About`
     rows: int
     texts: int
+    merged: int | None  # repeats that have no row of their own; None if a release that kept them all built it
+    no_sentiment: int  # rows
     classes: list[str]
     targets: int
     folded: bool
@@ -77,12 +81,15 @@ def read_manifest(folder: str | Path) -> Manifest:
 
 
 def completed(record: Record) -> Record:
-    """0.1.0 stored only the prose of a spec. A user's corpus may bear a name that has since been built in."""
+    """Format 1 may have only the prose of a spec. A user's corpus may bear a name that has since been built in."""
     if "main_score" not in record["about"]:
         spec = OWN if record["about"]["summary"] == OWN.summary else CORPORA.get(record["corpus"])
         record["about"] = spec.stored() | record["about"]
     record.setdefault("missing_is_stratified", False)
     record.setdefault("read", {})
+    record.setdefault("merged", None)
+    record.setdefault("no_sentiment", 0)
     for config in record["configs"].values():
         config.setdefault("validation_twins_dropped", 0)
+        config.setdefault("topic_model", None)
     return record

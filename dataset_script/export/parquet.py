@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from metric_script import __version__
 from metric_script.labels import STANCE
@@ -14,10 +16,10 @@ from ..files.cache import file_digest
 from ..recipe import Recipe
 from ..splits.configs import Config, make_configs
 from ..splits.dealing import FOLDS, SEED, stratified_order
-from ..text import embeddings
-from ..text.sentiment import AGREEMENT
+from ..text import embeddings, sentiment, vote
+from ..topics.saving import save_topics
 from .batches import batches, column_names
-from .manifest import MISSING_IDS, ConfigRecord, Record, SplitRecord
+from .manifest import MISSING_IDS, REPEATS, ConfigRecord, Record, SplitRecord
 from .schema import parquet_writer
 
 
@@ -27,9 +29,16 @@ def has_text(rows: pd.DataFrame) -> pd.Series:
 
 def export(corpus: Corpus, recipe: Recipe, root: Path) -> Record:
     """Write the corpus into the folder of its name under `root`."""
-    configs = {config.name: _write(config, recipe.name, root) for config in make_configs(corpus.rows, recipe)}
+    configs = {}
+    for config in make_configs(corpus.rows, recipe):
+        configs[config.name], (kept, _, merged) = _write(config, recipe, root), config.corpus
     rows, with_text = corpus.rows, has_text(corpus.rows)
     files = [split["path"] for config in configs.values() for split in config["splits"].values()]
+    files += filter(None, (config["topic_model"] for config in configs.values()))
+    if merged is not None and len(merged):
+        files.append(f"{recipe.name}/{REPEATS}")
+        columns = {name: pa.array(merged[name], pa.string()) for name in merged}
+        pq.write_table(pa.table(columns), root / files[-1], compression="zstd", write_statistics=False)
     if not with_text.all():
         files.append(f"{recipe.name}/{MISSING_IDS}")
         missing = rows[~with_text]
@@ -41,11 +50,13 @@ def export(corpus: Corpus, recipe: Recipe, root: Path) -> Record:
         "version": __version__,
         "fingerprint": recipe.fingerprint,
         "seed": SEED,
-        "model": f"{embeddings.MODEL}@{embeddings.REVISION}" if with_text.any() else None,
+        "model": embeddings.NAME if with_text.any() else None,
         "sources": [list(source) for source in recipe.checksums],
-        "about": recipe.spec.stored() | {"sentiment_by": _sentiment_by(rows, recipe.spec.sentiment_by)},
+        "about": recipe.spec.stored() | {"sentiment_by": _sentiment_by(rows, recipe)},
         "rows": len(rows),
         "texts": int(with_text.sum()),
+        "merged": 0 if merged is None else len(merged),
+        "no_sentiment": int((kept["sentiment"] == NO_SENTIMENT).sum()),
         "classes": [*(recipe.spec.classes or (name for name, n in _per_class(rows["stance"]).items() if n))],
         "targets": int(rows["target"].nunique()),
         "folded": "split" not in rows,
@@ -59,27 +70,31 @@ def export(corpus: Corpus, recipe: Recipe, root: Path) -> Record:
     }
 
 
-def _write(config: Config, corpus: str, root: Path) -> ConfigRecord:
-    folder = corpus + config.name.removeprefix(corpus).replace("_", "/")
+def _write(config: Config, recipe: Recipe, root: Path) -> ConfigRecord:
+    folder = recipe.name + config.name.removeprefix(recipe.name).replace("_", "/")
     splits: dict[str, SplitRecord] = {}
     for name, split in config.splits.items():
         path = f"{folder}/{name}.parquet"
         with parquet_writer(root / path, column_names(config)) as writer:
             for batch in batches(config, name):
                 writer.write_table(batch)
-        classes = _per_class(config.rows["stance"][split.positions[~split.is_copy]])
+        classes = _per_class(config.corpus.rows["stance"][split.positions[~split.is_copy]])
         splits[name] = {
             "path": path,
             "rows": len(split.positions),
             "copies": int(split.is_copy.sum()),
             "classes": classes,
         }
+    topic_model = f"{folder if recipe.protocol == 'strict' else recipe.name}/topics.npz"
+    if config.topics and not (root / topic_model).exists():  # the paper's folds share theirs
+        save_topics(config.topics, root / topic_model)
     return {
         "columns": column_names(config),
         "twins_dropped": config.twins_dropped,
         "validation_twins_dropped": config.validation_twins_dropped,
         "topics": len(config.topics.words) if config.topics else 0,
         "no_topics": config.no_topics,
+        "topic_model": topic_model if config.topics else None,
         "splits": splits,
     }
 
@@ -98,12 +113,9 @@ def _coverage(rows: pd.DataFrame, with_text: pd.Series) -> list[dict[str, list[i
     return coverage
 
 
-def _sentiment_by(rows: pd.DataFrame, stated: str) -> str:
-    voted = int((rows["sentiment"] == NO_SENTIMENT).sum())
-    vote = (
-        "vote of the VADER, TextBlob and AFINN lexicons (neutral on a three-way tie). It is weak: on SemEval's tweets "
-        f"it agrees with the crowd workers' label {AGREEMENT}% of the time."
-    )
-    if voted == len(rows):
-        return f"No person. It is a {vote}"
-    return stated + (f" For the {voted:,} rows that had none, a {vote}" if voted else "")
+def _sentiment_by(rows: pd.DataFrame, recipe: Recipe) -> str:
+    unknown = int((rows["sentiment"] == NO_SENTIMENT).sum())
+    made = sentiment.PROVENANCE if recipe.protocol == "strict" else vote.PROVENANCE
+    if unknown == len(rows):
+        return f"No person. They are {made}"
+    return recipe.spec.sentiment_by + (f" For the {unknown:,} rows that had none, they are {made}" if unknown else "")

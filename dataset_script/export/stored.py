@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..corpora.spec import About
 from ..errors import StanceEvalError
 from ..files.cache import file_digest
-from .manifest import MISSING_IDS, ConfigRecord, Record, read_manifest
+from .manifest import MISSING_IDS, REPEATS, ConfigRecord, Record, read_manifest
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -40,8 +40,18 @@ class Stored:
         return {self.name: configs[self.name]} if self.name in configs else configs
 
     @property
+    def name_of_corpus(self) -> str:
+        """Even where `name` is a fold's."""
+        return next(iter(self.record["files"])).partition("/")[0]
+
+    @property
     def two_class(self) -> bool:
         return "neutral" not in self.record["classes"]
+
+    def one_config(self) -> ConfigRecord:
+        if len(self.configs) > 1:
+            raise StanceEvalError(f"Each fold of {self.name} has its own topics. Name one: {', '.join(self.configs)}.")
+        return next(iter(self.configs.values()))
 
     def held_out(self, split: str | None = None, or_train: bool = False) -> str:
         """The split of that name, or else the test. Validation comes last."""
@@ -56,26 +66,27 @@ class Stored:
         return self.folder / self.configs[config]["splits"][split]["path"]
 
     def read(self, config: str, split: str, columns: Sequence[str] | None = None) -> "pa.Table":
-        import pyarrow as pa
-        import pyarrow.parquet as pq
+        return _read(self.path(config, split), columns)
 
-        try:
-            return pq.ParquetFile(path := self.path(config, split)).read(columns, use_threads=False)
-        except (OSError, pa.ArrowException) as error:
-            raise StanceEvalError(f"Cannot read {path}: {error}. Build the corpus again.") from error
+    def repeats(self) -> dict[str, list[str]]:
+        """The `id` and `text` of each row that was merged into another, and that one's `kept_id`."""
+        if (path := f"{self.name_of_corpus}/{REPEATS}") not in self.record["files"]:
+            return {"id": [], "kept_id": [], "text": []}
+        return _read(self.folder / path).to_pydict()
 
-    def changed_files(self) -> list[Path]:
+    def changed_files(self, only: str | None = None) -> list[Path]:
         """Those that are missing, or not as they were built."""
-        files = ((self.folder / path, checksum) for path, checksum in self.record["files"].items())
+        files = ((self.folder / path, own) for path, own in self.record["files"].items() if only in (None, path))
         return [path for path, checksum in files if not path.is_file() or file_digest(path) != checksum]
 
-    def check(self, advice: str = "Build it again.") -> None:
-        if changed := self.changed_files():
+    def check(self, advice: str = "Build it again.", only: str | None = None) -> None:
+        if changed := self.changed_files(only):
             raise StanceEvalError(f"{changed[0]} is not as it was built. {advice}")
 
     def texts(self) -> dict[str, str]:
-        """By ID, those of a folded corpus. Each is in one fold's validation split."""
-        parts = (self.read(config, "validation", ["id", "text"]).to_pydict() for config in self.configs)
+        """By ID, those of a folded corpus. Each is in one fold's validation split, or among the repeats."""
+        parts = [self.read(config, "validation", ["id", "text"]).to_pydict() for config in self.configs]
+        parts.append(self.repeats())
         return {key: text for part in parts for key, text in zip(part["id"], part["text"], strict=True)}
 
     def missing_ids(self) -> list[str]:
@@ -84,3 +95,13 @@ class Stored:
         if not self.record["missing_is_stratified"]:  # 0.1.0 kept the source's order, and not these tweets' labels
             random.Random(0).shuffle(ids)
         return ids
+
+
+def _read(path: Path, columns: Sequence[str] | None = None) -> "pa.Table":
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        return pq.ParquetFile(path).read(columns, use_threads=False)
+    except (OSError, pa.ArrowException) as error:
+        raise StanceEvalError(f"Cannot read {path}: {error}. Build the corpus again.") from error

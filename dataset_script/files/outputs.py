@@ -52,3 +52,12 @@ class Output:
 def opening(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(1024)
+
+
+def page_output(path: str | Path | None, command: str, title: str) -> Output | None:
+    """For the HTML page of that command, whose title starts so."""
+
+    def is_own(old: Path) -> bool:
+        return opening(old).lstrip().startswith(b"<!doctype html>") and f"<title>{title} ".encode() in opening(old)
+
+    return None if path is None else Output(Path(path), f"a page that {command} wrote", is_own)

@@ -1,8 +1,8 @@
-"""A vector per text, computed once and kept on disk."""
+"""An array per text, computed once and kept on disk."""
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 
 import numpy as np
@@ -11,24 +11,29 @@ from ..errors import StanceEvalError
 from ..progress import bar, note
 from .cache import cache_folder
 
-# Given texts, yields some of their positions and those texts' vectors, until all are done.
-Compute = Callable[[list[str]], Iterator[tuple[Sequence[int], np.ndarray]]]
+# Given texts, yields some of their positions and those texts' arrays, until all are done.
+Compute = Callable[[list[str]], Iterator[tuple[Sequence[int], Iterable[np.ndarray]]]]
 
 
 def cached_vectors(
     store: str, texts: Sequence[str], dtype: type[np.generic], compute: Compute, doing: str
 ) -> np.ndarray:
-    """Compute only what the store lacks, and save each batch as it comes, so that an interrupted run keeps its work."""
+    """Texts x width, where the arrays are vectors of one width."""
     number = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-    text_of = {hashlib.blake2b(text.encode(), digest_size=16).digest(): text for text in number}
     vectors = np.empty((0, 0), dtype)
-
-    def keep(keys: Sequence[bytes], found: np.ndarray) -> None:
-        nonlocal vectors
+    for batch, contents in cached_bytes(store, texts, compute, doing):
+        found = np.frombuffer(b"".join(contents), dtype).reshape(len(batch), -1)
         if not vectors.size:
             vectors = np.empty((len(number), found.shape[1]), dtype)
-        vectors[[number[text_of.pop(key)] for key in keys]] = found
+        vectors[[number[text] for text in batch]] = found
+    return vectors[[number[text] for text in texts]]
 
+
+def cached_bytes(
+    store: str, texts: Sequence[str], compute: Compute, doing: str
+) -> Iterator[tuple[list[str], Sequence[bytes]]]:
+    """Batches of distinct texts with their arrays. A new one is saved at once, so an interruption loses little."""
+    text_of = {hashlib.blake2b(text.encode(), digest_size=16).digest(): text for text in dict.fromkeys(texts)}
     path = cache_folder("embeddings") / f"{store}.sqlite"
     try:
         with closing(sqlite3.connect(path, timeout=120)) as cache:
@@ -37,17 +42,16 @@ def cached_vectors(
             for chunk in (wanted[start : start + 900] for start in range(0, len(wanted), 900)):
                 query = f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(chunk))})"
                 if rows := cache.execute(query, chunk).fetchall():
-                    keys, blobs = zip(*rows, strict=True)
-                    keep(keys, np.frombuffer(b"".join(blobs), dtype).reshape(len(keys), -1))
+                    yield [text_of.pop(key) for key, _ in rows], [content for _, content in rows]
             if missing := sorted(text_of):
-                note(f"{doing}: {len(missing):,} new texts, {len(number) - len(missing):,} from the cache")
+                note(f"{doing}: {len(missing):,} new texts, {len(wanted) - len(missing):,} from the cache")
                 with bar(doing, len(missing), " texts") as progress:
                     for positions, new in compute([text_of[key] for key in missing]):
-                        keep(keys := tuple(missing[position] for position in positions), new)
+                        keys, contents = [missing[at] for at in positions], [own.tobytes() for own in new]
                         with cache:
-                            pairs = zip(keys, map(np.ndarray.tobytes, new), strict=True)
+                            pairs = zip(keys, contents, strict=True)
                             cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", pairs)
                         progress.update(len(keys))
+                        yield [text_of[key] for key in keys], contents
     except sqlite3.Error as error:
         raise StanceEvalError(f"Cannot use the embedding cache {path}: {error}. It is safe to delete.") from error
-    return vectors[[number[text] for text in texts]]

@@ -1,8 +1,7 @@
-"""Turn a corpus into its configs: clean, group, split, drop twins, fit topics, oversample."""
+"""Turn a corpus into its configs: clean, merge repeats, group, split, drop twins, fit topics, oversample."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -10,9 +9,10 @@ import pandas as pd
 from ..errors import StanceEvalError
 from ..progress import note
 from ..recipe import Recipe
-from ..text.features import Features, prepare
-from ..topics.model import TooLittleText, TopicModel, Topics
-from ..topics.paper import check_installed, fit_paper_topics
+from ..text.features import Features, Prepared, prepare
+from ..topics.model import TooLittleText, TopicModel
+from ..topics.paper import PaperTopicModel, check_installed
+from ..topics.saving import FittedTopics
 from .dealing import FOLDS, deal, dev_rows
 from .oversampling import oversample
 from .splitters import HeldOut, splitter_for
@@ -28,11 +28,11 @@ class Split:
 @dataclass(frozen=True)
 class Config:
     name: str
-    rows: pd.DataFrame  # the whole corpus, each row once
+    corpus: Prepared  # all of it, each row once
     splits: dict[str, Split]
     twins_dropped: int  # from train
     validation_twins_dropped: int
-    topics: Topics | None
+    topics: FittedTopics | None
     no_topics: str  # why a corpus with text has none
 
 
@@ -43,19 +43,25 @@ def make_configs(rows: pd.DataFrame, recipe: Recipe, only: str | None = None) ->
         raise StanceEvalError(f"Unknown config {only!r}; {recipe.name} has {', '.join(names)}.")
     if not strict and "text" in rows:
         check_installed()
-    rows, features = prepare(rows, recipe.spec.hidden_hashtags, strict, recipe.sources.folder)
+    is_folded = "split" not in rows
+    corpus = prepare(rows, recipe.spec.hidden_hashtags, strict, strict and is_folded, recipe.sources.folder)
+    rows = corpus.rows
     unit = rows["group"].to_numpy() if strict else np.arange(len(rows))  # what must not be torn apart
     cuts = {recipe.name + ending: held_out for ending, held_out in split_up(rows, unit).items()}
-    rows["fold"], is_folded = -1, len(cuts) > 1
-    for number, held_out in enumerate(cuts.values()) if is_folded else ():
-        rows.loc[held_out["validation"], "fold"] = number
-
-    topic_model = _topic_model(features, unit, strict) if features else None
-    for name in [only] if only else cuts:
-        outside = np.concatenate(list(cuts[name].values()))
-        train, held_out = np.flatnonzero(~np.isin(unit, unit[outside])), _without_twins_of_test(cuts[name], unit)
-        if not len(train):
+    rows["fold"], training = -1, {}
+    for number, (name, held_out) in enumerate(cuts.items()):
+        if is_folded:
+            rows.loc[held_out["validation"], "fold"] = number
+        training[name] = np.flatnonzero(~np.isin(unit, unit[np.concatenate(list(held_out.values()))]))
+        if not len(training[name]):
             raise StanceEvalError(f"In {name}, every training row is a twin of a held-out one, so none would be left.")
+
+    try:  # all have topics or none has, so that all have the same columns
+        topics, no_topics = _topic_models(corpus.features, training, unit, strict) if corpus.features else {}, ""
+    except TooLittleText as reason:
+        topics, no_topics = {}, str(reason)
+    for name in [only] if only else cuts:
+        train, held_out = training[name], _without_twins_of_test(cuts[name], unit)
         strata = rows["stance"][train], rows["target"][train], unit[train]
         order, is_copy = np.arange(len(train)), np.zeros(len(train), bool)
         if is_folded:
@@ -64,15 +70,10 @@ def make_configs(rows: pd.DataFrame, recipe: Recipe, only: str | None = None) ->
             rows.loc[train, "fold"] = deal(*strata, FOLDS)
         splits = {"train": Split(train[order], dev_rows(*strata)[order], is_copy)}
         splits |= {split: Split(own, *np.zeros((2, len(own)), bool)) for split, own in held_out.items()}
-
-        topics, no_topics = None, ""
-        try:
-            topics = topic_model(train) if topic_model else None
-        except TooLittleText as reason:
-            no_topics = str(reason)
         note(f"Writing {name}")
-        dropped = len(rows) - len(outside) - len(train), len(outside) - sum(map(len, held_out.values()))
-        yield Config(name, rows, splits, *dropped, topics, no_topics)
+        outside = sum(map(len, cuts[name].values()))
+        dropped = len(rows) - outside - len(train), outside - sum(map(len, held_out.values()))
+        yield Config(name, corpus, splits, *dropped, topics.get(name), no_topics)
 
 
 def _without_twins_of_test(held_out: HeldOut, unit: np.ndarray) -> HeldOut:
@@ -83,16 +84,16 @@ def _without_twins_of_test(held_out: HeldOut, unit: np.ndarray) -> HeldOut:
     return {split: positions for split, positions in held_out.items() if len(positions)}
 
 
-def _topic_model(features: Features, group: np.ndarray, strict: bool) -> Callable[[np.ndarray], Topics]:
-    """From a config's training rows to its topics."""
+def _topic_models(
+    features: Features, training: dict[str, np.ndarray], group: np.ndarray, strict: bool
+) -> dict[str, FittedTopics]:
+    """Each config's, from its training rows. The paper's is fitted once, on all."""
     if not strict:
-        fit_once = cache(lambda: fit_paper_topics(features.vectors, features.words, np.flatnonzero(features.has_text)))
-        return lambda train: fit_once()
-
-    def fit(train: np.ndarray) -> Topics:
+        rows = np.flatnonzero(features.has_text)
+        return dict.fromkeys(training, PaperTopicModel.fit(features.vectors[rows], features.words.take(rows)))
+    models: dict[str, FittedTopics] = {}
+    for name, train in training.items():
         train = train[features.has_text[train]]
-        fitted = np.sort(train[np.unique(group[train], return_index=True)[1]])  # one of each group
-        model = TopicModel.fit(features.vectors[fitted], features.words._replace(matrix=features.words.matrix[fitted]))
-        return Topics(model.words, model.transform(features.vectors))
-
-    return fit
+        rows = np.sort(train[np.unique(group[train], return_index=True)[1]])  # one of each group
+        models[name] = TopicModel.fit(features.vectors[rows], features.words.take(rows))
+    return models

@@ -14,10 +14,12 @@ from ..files.vector_cache import cached_vectors
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+NAME = f"{MODEL}@{REVISION}"
 FILES = {
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
 }
+WIDTH = 384
 LENGTH = 400  # of a vector. Its entries are whole numbers, so that sums of them are exact in any order.
 _CHUNK = 2_000  # texts between two saves to the cache
 

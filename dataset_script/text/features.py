@@ -1,7 +1,7 @@
 """What is worked out once for each text, whatever its fold: clean text, twins, sentiment, topic words, embedding."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import NamedTuple
@@ -14,8 +14,11 @@ from ..progress import note
 from ..topics.words import Occurrences, occurrences, topic_words
 from .cleaning import clean, strip
 from .embeddings import embed
-from .sentiment import vote
+from .language import is_english
+from .repeats import merge_repeats
+from .sentiment import predict_sentiment, word_features
 from .twins import twin_groups
+from .vote import vote
 
 
 class Features(NamedTuple):
@@ -26,26 +29,55 @@ class Features(NamedTuple):
     has_text: np.ndarray
 
 
-def prepare(
-    rows: pd.DataFrame, hidden: Sequence[str], strict: bool, sources: Path
-) -> tuple[pd.DataFrame, Features | None]:
-    """The rows that can be used, with `clean_text`, `sentiment` and `group` filled in, and their features."""
-    if "text" not in rows:
-        return rows.assign(group=np.arange(len(rows))), None
-    rows, hashtags = rows.dropna(subset="text").reset_index(drop=True), frozenset(hidden)
-    note(f"Cleaning {len(rows):,} texts")
-    stripped = list(map(cache(strip), rows["text"].tolist()))
-    untagged = [clean(text, hashtags) for text in stripped]
-    rows["clean_text"] = untagged if strict or not hashtags else list(map(clean, stripped))
+class Prepared(NamedTuple):
+    rows: pd.DataFrame  # those that can be used, with `clean_text`, `sentiment` and `group` filled in
+    features: Features | None = None
+    merged: pd.DataFrame | None = None  # the repeats that are not among them
 
-    def annotate() -> Occurrences:
-        # Texts that differ only in a hidden hashtag are the same to a model.
-        rows["group"] = twin_groups(stripped, untagged) if strict and hashtags else twin_groups(stripped)
-        if (unknown := rows["sentiment"] == NO_SENTIMENT).any():
-            rows.loc[unknown, "sentiment"] = vote(rows.loc[unknown, "clean_text"].tolist())
-        return occurrences(topic_words(text, hashtags) for text in stripped)
+
+def cleaned(texts: Sequence[str], hidden: Sequence[str], strict: bool) -> pd.DataFrame:
+    """Each text `stripped`; `untagged`, which is what is embedded; and as `clean_text`."""
+    stripped, hashtags = list(map(cache(strip), texts)), frozenset(hidden)
+    untagged = list(map(cache(partial(clean, hidden_hashtags=hashtags)), stripped))
+    shown = untagged if strict or not hashtags else list(map(clean, stripped))
+    return pd.DataFrame({"stripped": stripped, "untagged": untagged, "clean_text": shown}, dtype=object)
+
+
+def prepare(rows: pd.DataFrame, hidden: Sequence[str], strict: bool, merge: bool, sources: Path) -> Prepared:
+    if "text" not in rows:
+        return Prepared(rows.assign(group=np.arange(len(rows)), **{"repeats": 1} if merge else {}))
+    rows, hashtags, merged = rows.dropna(subset="text").reset_index(drop=True), frozenset(hidden), None
+    note(f"Cleaning {len(rows):,} texts")
+    texts = cleaned(rows["text"].tolist(), hidden, strict)
+    rows["clean_text"] = texts["clean_text"]
+    if merge:
+        rows, merged = merge_repeats(rows)
+    texts, rows = texts.loc[rows.index], rows.reset_index(drop=True)
+    stripped, untagged = texts["stripped"].tolist(), texts["untagged"].tolist()
+
+    def annotate() -> tuple[Occurrences, Callable[[np.ndarray], np.ndarray]]:
+        rows["group"] = twin_groups(stripped, hashtags if strict else ())
+        words = occurrences(topic_words(text, hashtags) for text in stripped)
+        return words, _sentiment(rows["sentiment"].to_numpy(), texts["clean_text"].to_numpy(), strict)
 
     with ThreadPool(1) as thread:  # the model releases the GIL. Unlike an executor, a pool does not hold up Ctrl-C
         pending = thread.apply_async(annotate)
-        vectors, words = embed(untagged, sources), pending.get()
-    return rows, Features(vectors, words, np.array(list(map(bool, untagged))))
+        vectors, (words, sentiment) = embed(untagged, sources), pending.get()
+    rows["sentiment"] = sentiment(vectors)
+    return Prepared(rows, Features(vectors, words, np.array(list(map(bool, untagged)))), merged)
+
+
+def _sentiment(stated: np.ndarray, texts: np.ndarray, strict: bool) -> Callable[[np.ndarray], np.ndarray]:
+    """Fill in what the source lacks, for English texts. All that needs no embedding is done at once."""
+    filled, unknown = stated.copy(), np.flatnonzero(stated == NO_SENTIMENT)
+    readable = unknown[is_english(texts[unknown].tolist())] if len(unknown) else unknown
+    if not strict or not len(readable):
+        filled[readable] = vote(texts[readable].tolist()) if len(readable) else []
+        return lambda vectors: filled
+    words = word_features(texts[readable].tolist())
+
+    def predict(vectors: np.ndarray) -> np.ndarray:
+        filled[readable] = predict_sentiment(words, vectors[readable])
+        return filled
+
+    return predict

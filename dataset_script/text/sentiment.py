@@ -1,34 +1,37 @@
-"""Sentiment for corpora that have none: a vote of VADER, TextBlob and AFINN."""
+"""The strict protocol's sentiment for corpora that have none: a linear model on a text's embedding and its words.
+
+`scripts/make_sentiment_model.py` makes its weights.
+"""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
-from ..progress import bar
+from .embeddings import LENGTH
 
-VADER_THRESHOLD = 0.05  # the one its authors recommend
-# The share of SemEval's 4,870 tweets on which the vote equals the crowd workers' label; a test measures it again.
-AGREEMENT = 53.6
-
-
-def vote(texts: Sequence[str]) -> np.ndarray:
-    """0 negative, 1 neutral or 2 positive for each text; neutral where all three tools differ."""
-    from afinn import Afinn
-    from textblob.en import polarity
-    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
-
-    vader, afinn = SentimentIntensityAnalyzer(), Afinn()
-    labels = {}
-    with bar("Sentiment", len(set(texts)), " texts") as progress:
-        for text in dict.fromkeys(texts):
-            compound = vader.polarity_scores(text)["compound"]
-            first = _sign(compound) if abs(compound) >= VADER_THRESHOLD else 0
-            second = _sign(afinn.score_with_wordlist(text))
-            # The middle of three votes is the majority's, or neutral on a three-way tie.
-            labels[text] = 1 + (first if first == second else sorted((first, second, _sign(polarity(text))))[1])
-            progress.update()
-    return np.array([labels[text] for text in texts], np.int8)
+WEIGHTS = Path(__file__).with_name("sentiment.npz")
+PROVENANCE = (
+    "model-labelled, by a linear model on the text's embedding and words. It was taught on English tweets by "
+    "`MoritzLaurer/deberta-v3-base-zeroshot-v2.0`, whose output layer was fitted to the crowd workers' labels of "
+    "SemEval-2016's training tweets. It agrees with people's labels about seven times in ten, and least on neutral."
+)
+_BLOCK = 20_000
 
 
-def _sign(score: float) -> int:
-    return (score > 0) - (score < 0)
+def word_features(texts: Sequence[str]) -> csr_matrix:
+    """Words, marks and pairs of them. They are hashed, so the weights hold no text."""
+    from sklearn.feature_extraction.text import HashingVectorizer
+
+    tokens = r"\w+(?:'\w+)?|[^\w\s]"
+    hashing = HashingVectorizer(n_features=2**16, ngram_range=(1, 2), token_pattern=tokens, binary=True)
+    return hashing.transform(texts)
+
+
+def predict_sentiment(words: csr_matrix, vectors: np.ndarray, weights: Path = WEIGHTS) -> np.ndarray:
+    """0 negative, 1 neutral or 2 positive for each text."""
+    with np.load(weights) as saved:
+        for_words, for_vector, offsets = (saved[name].astype(float) for name in ("words", "vector", "offsets"))
+    by_vector = [vectors[start : start + _BLOCK] @ for_vector for start in range(0, len(vectors), _BLOCK)]
+    return (words @ for_words + np.concatenate(by_vector) / LENGTH + offsets).argmax(axis=1).astype(np.int8)

@@ -1,1 +1,1 @@
-"""Topics from embeddings and words: `model` for the strict protocol, `paper` for the other."""
+"""Topics from embeddings and words: `model` for the strict protocol, and `paper` for the other."""

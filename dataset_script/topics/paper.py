@@ -1,5 +1,6 @@
 """The paper protocol's topic model: BERTopic with probabilities, fitted on all rows."""
 
+from dataclasses import dataclass
 from importlib.util import find_spec
 
 import numpy as np
@@ -8,7 +9,9 @@ from ..errors import StanceEvalError
 from ..progress import note
 from ..splits.dealing import SEED
 from ..text.embeddings import LENGTH
-from .model import CLOSEST, MIN_TEXTS, TooLittleText, Topics
+from .clusters import CLOSEST, highest
+from .model import MIN_TEXTS, TooLittleText
+from .probable import most_probable
 from .words import Occurrences
 
 
@@ -17,21 +20,39 @@ def check_installed() -> None:
         raise StanceEvalError('The paper protocol needs BERTopic. In the checkout, run: pip install ".[paper]"')
 
 
-def fit_paper_topics(vectors: np.ndarray, found: Occurrences, fitted: np.ndarray) -> Topics:
-    """BERTopic with its default settings but for a fixed seed. `fitted` lists the rows that have text."""
-    documents = [" ".join(found.words[numbers]) for numbers in found.matrix[fitted].tolil().rows]
-    if (with_words := sum(map(bool, documents))) < MIN_TEXTS:
-        raise TooLittleText(f"topics need {MIN_TEXTS} texts with words in them, and there are {with_words}")
-    note("Fitting BERTopic, which is slow on large corpora and shows no progress")
-    from bertopic import BERTopic
+@dataclass(frozen=True)
+class PaperTopicModel:
+    """UMAP and HDBSCAN can be saved only by pickle. So a new text gets the topics of the nearest text that they saw."""
 
-    # Unless it is told that the language is not English, BERTopic drops every accented letter.
-    model = BERTopic(language="multilingual", calculate_probabilities=True)
-    model.umap_model.set_params(random_state=SEED, n_jobs=1)
-    _, probabilities = model.fit_transform(documents, vectors[fitted].astype(np.float32) / LENGTH)
-    names = [[word for word, _ in pairs if word] for topic, pairs in sorted(model.get_topics().items()) if topic >= 0]
-    if len(names) < CLOSEST:
-        raise TooLittleText(f"BERTopic found {len(names)} topics, and each row needs {CLOSEST}")
-    closest = np.zeros((len(vectors), CLOSEST), np.int16)
-    closest[fitted] = np.argsort(-np.nan_to_num(probabilities), axis=1, kind="stable")[:, :CLOSEST]
-    return Topics(names, closest)
+    words: list[list[str]]
+    seen: np.ndarray  # distinct embeddings
+    closest: np.ndarray  # the most probable topics of each
+
+    @classmethod
+    def fit(cls, vectors: np.ndarray, found: Occurrences) -> "PaperTopicModel":
+        """BERTopic with its default settings but for a fixed seed."""
+        documents = found.documents()
+        if (with_words := sum(map(bool, documents))) < MIN_TEXTS:
+            raise TooLittleText(f"topics need {MIN_TEXTS} texts with words in them, and there are {with_words}")
+        note("Fitting BERTopic, which is slow on large corpora and shows no progress")
+        from bertopic import BERTopic
+
+        # Unless it is told that the language is not English, BERTopic drops every accented letter.
+        model = BERTopic(language="multilingual")
+        model.umap_model.set_params(random_state=SEED, n_jobs=1)
+        model.fit(documents, vectors.astype(np.float32) / LENGTH)
+        names = [[word for word, _ in own if word] for topic, own in sorted(model.get_topics().items()) if topic >= 0]
+        if len(names) < CLOSEST:
+            raise TooLittleText(f"BERTopic found {len(names)} topics, and each row needs {CLOSEST}")
+        topic_of = model.topic_mapper_.get_mappings(original_topics=True)  # BERTopic numbers the clusters by size
+        closest = np.array([topic_of[own] for own in range(len(names))])[most_probable(model.hdbscan_model)]
+        seen, first = np.unique(vectors, axis=0, return_index=True)
+        return cls(names, seen, closest[first])
+
+    def transform(self, vectors: np.ndarray) -> np.ndarray:
+        row_of = {vector.tobytes(): row for row, vector in enumerate(self.seen)}
+        nearest = np.array([row_of.get(vector.tobytes(), -1) for vector in vectors], int)
+        if len(new := vectors[nearest < 0]):
+            seen = self.seen.astype(np.float32).T
+            nearest[nearest < 0] = highest(lambda rows: new[rows] @ seen, len(new), len(self.seen), ranks=1)[:, 0]
+        return self.closest[nearest]

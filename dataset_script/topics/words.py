@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Collection, Iterable
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +21,29 @@ _WORD = regex.compile(r"(?<![\w'])'?(\p{L}[\p{L}\p{M}]{2,29})(?:'s|')?(?![\w…]
 
 
 class Occurrences(NamedTuple):
-    matrix: csr_array  # texts x words: 1 where the text has the word
+    sequences: csr_array  # a row's indices are the numbers of a text's words, in their order
     words: np.ndarray  # in alphabetical order, so that no tie is settled by a held-out text
+
+    def take(self, rows: np.ndarray) -> "Occurrences":
+        return self._replace(sequences=self.sequences[rows])
+
+    def documents(self) -> list[str]:
+        """Each text's distinct words."""
+        numbers, ends = self.sequences.indices, self.sequences.indptr
+        return [" ".join(self.words[np.unique(numbers[start:end])]) for start, end in pairwise(ends)]
+
+    def in_new_contexts(self) -> csr_array:
+        """Texts x words: 1 where the text has the word, between two others that it has not stood between before.
+
+        So a passage counts once, however many texts quote it, and cannot become a topic's name.
+        """
+        numbers, edge = self.sequences.indices.astype(np.int64), len(self.words)
+        rows = np.arange(self.sequences.shape[0]).repeat(np.diff(self.sequences.indptr))
+        before = np.where(np.diff(rows, prepend=-1), edge, np.roll(numbers, 1))
+        after = np.where(np.diff(rows, append=-1), edge, np.roll(numbers, -1))
+        first = np.unique((before * (edge + 1) + numbers) * (edge + 1) + after, return_index=True)[1]
+        found = csr_array((np.ones(len(first), bool), (rows[first], numbers[first])), shape=self.sequences.shape)
+        return found.astype(np.int32)
 
 
 @cache
@@ -39,9 +61,9 @@ def topic_words(stripped: str, hidden_hashtags: Collection[str] = ()) -> list[st
 def occurrences(texts: Iterable[list[str]]) -> Occurrences:
     number: dict[str, int] = {}
     columns, ends = array("i"), array("i", [0])
-    for words in texts:
-        columns.extend({number.setdefault(word, len(number)) for word in words})
+    for text in texts:
+        columns.extend([number.setdefault(word, len(number)) for word in text])
         ends.append(len(columns))
-    matrix = csr_array((np.ones(len(columns), np.int32), columns, ends), shape=(len(ends) - 1, len(number)))
-    alphabetical = sorted(number)
-    return Occurrences(matrix[:, [number[word] for word in alphabetical]], np.array(alphabetical, object))
+    words, place = np.unique(np.array(list(number), object), return_inverse=True)
+    sequences = np.ones(len(columns), bool), place[np.array(columns, np.int32)], ends
+    return Occurrences(csr_array(sequences, shape=(len(ends) - 1, len(words))), words)

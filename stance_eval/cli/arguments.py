@@ -20,7 +20,7 @@ def parse(arguments: list[str]) -> dict[str, Any]:
     parser = argparse.ArgumentParser("stance-eval", description="A stance benchmark for Hugging Face.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for add in (_demo, _fetch, _build, _missing, _score, _compare, _baseline, _push):
+    for add in (_demo, _fetch, _build, _missing, _topics, _score, _compare, _baseline, _push):
         about = {"help": add.__doc__, "description": add.__doc__}
         add(commands.add_parser(add.__name__[1:], **about, argument_default=argparse.SUPPRESS).add_argument)  # type: ignore[arg-type]
     if arguments[:1] == ["baseline"]:
@@ -105,6 +105,14 @@ def _missing(add: Add) -> None:
     """list the IDs of the tweets that still lack text"""
     add("--dataset", required=True, metavar="DIR")
     add("--corpus", metavar="NAME", help="default: the corpus of IDs")
+
+
+def _topics(add: Add) -> None:
+    """list a config's topics, with their sizes and stance shares"""
+    add("--dataset", required=True, metavar="DIR")
+    add("--config", required=True, metavar="NAME", help="a corpus with a fixed split, or one fold: NAME_fold0")
+    add("--json", dest="form", action="store_const", const="json", help="print JSON")
+    add("--html", metavar="FILE", help="also write a self-contained page with a chart")
 
 
 def _gold(add: Add) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from dataset_script.errors import StanceEvalError
-from dataset_script.files.outputs import Output, opening
+from dataset_script.files.outputs import page_output
 from dataset_script.recipe import Said
 from metric_script.answers import Parser
 from metric_script.counts import WIDTH, Rows
@@ -117,7 +117,7 @@ def compare(
 
     `key` is what to rank by: by default the corpus's main score.
     """
-    page = None if html is None else Output(Path(html), "a page that compare wrote", _is_own_page)
+    page = page_output(html, "compare", "Systems compared on")
     named = {str(name): s for name, s in systems.items()} if isinstance(systems, Mapping) else name_files(systems)
     if not 2 <= len(named) <= MAX_SYSTEMS:
         raise StanceEvalError(f"compare takes 2 to {MAX_SYSTEMS} different systems, and got {len(named)}.")
@@ -149,10 +149,6 @@ def compare(
         answers.check_apart([*truth.table.origins, *(origin for system in read.values() for origin in system.origins)])
         write_answers(answers, {name: report.answers for name, report in ranked.items()})
     return comparison
-
-
-def _is_own_page(path: Path) -> bool:
-    return opening(path).lstrip().startswith(b"<!doctype html>") and b"<title>Systems compared on " in opening(path)
 
 
 def name_files(files: Sequence[str | Path]) -> dict[str, Path]:

@@ -64,7 +64,7 @@ def gold_from_dataset(stored: Stored, split: str, with_ids: bool = True) -> Gold
 
 
 def _array(column: "pa.ChunkedArray") -> np.ndarray:
-    is_number = column.type == "int64"
+    is_number = column.type == "int64" and not column.null_count
     return (
         np.from_dlpack(column.combine_chunks())
         if is_number

@@ -79,6 +79,8 @@ def read_predictions(source: Source, gold: Gold, reading: Reading, subset: bool)
         else:
             used["sentiment"], mappings["sentiment"] = [column], sentiment.mapping
             both = sentiment.predicted, sentiment.gold
+            if lacking := int(np.isnan(sentiment.gold[covered]).sum()):
+                notes += [f"{lacking:,} rows have no sentiment in the gold, and count for stance alone"]
     answers = read.answers and [read.answers[code] for code in chosen.factorized[0][found.rows].tolist()]
     account = account_of(table, used, mappings, notes)
     return Predictions(

@@ -23,7 +23,7 @@ OPTION = keyword.sentiment_labels
 
 
 class Sentiments(NamedTuple):
-    """Each array has an entry for every gold row."""
+    """Each array has an entry for every gold row. The gold's is NaN where it has no sentiment."""
 
     predicted: np.ndarray
     gold: np.ndarray
@@ -53,16 +53,19 @@ def read_sentiments(table: Table, column: Column, rows: np.ndarray, gold: Gold, 
     """`rows` gives each gold row's prediction, or -1."""
     if not (theirs := gold.columns.get("sentiment")):
         return None
+    codes, cells = theirs.factorized
+    labelled = np.flatnonzero(np.array(list(map(bool, cells)))[codes] & (rows >= 0))
+    if not len(labelled):
+        return None
     # As for stance, the user's mapping reaches only those of the gold's values that mean nothing without it.
-    has_meaning = numbers_in(theirs.factorized[1]) <= USUAL.keys()
+    has_meaning = numbers_in([*filter(None, cells)]) <= USUAL.keys()
     stated = {
         value: label
         for value, label in reading.sentiment_labels.items()
         if SENTIMENT.read_word(value) == INVALID and not (has_meaning and value in USUAL)
     }
-    references = _read(gold.table, theirs, replace(reading, sentiment_labels=stated, lenient=False)).values
-    said = _read(table, column, reading)
-    guess, truth = said.values[rows[rows >= 0]], references[rows >= 0]
+    truth = _read(gold.table, theirs, labelled, replace(reading, sentiment_labels=stated, lenient=False)).values
+    guess = (said := _read(table, column, rows[labelled], reading)).values
     if said.numbers and not reading.sentiment_labels and (best := best_order(confusion(truth, guess))).is_far:
         raise StanceEvalError(
             f"The sentiment of {table.name} would fit the gold far better with the classes numbered in another order. "
@@ -70,11 +73,13 @@ def read_sentiments(table: Table, column: Column, rows: np.ndarray, gold: Gold, 
         )
     is_marked = reading.sentiment_column or says_predicted(column.name)
     is_copy = not is_marked and len(truth) >= COPIED and np.array_equal(guess, truth)
-    return Sentiments(said.values[rows], references, said.mapping, is_copy)
+    predicted, references = np.zeros(len(rows), np.uint8), np.full(len(rows), np.nan)
+    predicted[labelled], references[labelled] = guess, truth
+    return Sentiments(predicted, references, said.mapping, is_copy)
 
 
-def _read(table: Table, column: Column, reading: Reading) -> Classes:
-    codes, cells = column.factorized
+def _read(table: Table, column: Column, rows: np.ndarray, reading: Reading) -> Classes:
+    table, (codes, cells) = table.take(rows), column.take(rows).factorized
     meanings = completed(reading.sentiment_labels, cells, USUAL, SENTIMENT, table.name, OPTION)
     more = f"{reading.option('sentiment_column')('')} leaves sentiment unscored."
     return read_classes(table, codes, cells, SENTIMENT, meanings, replace(reading, parser=None), OPTION, more)

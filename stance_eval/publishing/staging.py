@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.export.card import dataset_card
-from dataset_script.export.manifest import CARD, MANIFEST, Manifest, Record, dump_manifest, read_manifest
+from dataset_script.export.manifest import CARD, MANIFEST, MISSING_IDS, Manifest, Record, dump_manifest, read_manifest
 from dataset_script.export.schema import parquet_writer
 from dataset_script.export.stored import Stored
 from dataset_script.files.cache import file_digest
@@ -42,8 +42,9 @@ def restricted(corpora: Manifest, may_share: Collection[str]) -> list[str]:
 
 
 def _beyond_allowed(record: Record) -> list[str]:
-    """BERTopic's words may spell out one text, so nothing of the paper protocol is allowed."""
-    allowed = record["about"]["public_columns"] if record["protocol"] == "strict" else ()
+    """BERTopic's words may spell out one text, so nothing of the paper protocol is allowed. Those of 0.1 may too."""
+    allowed = {*record["about"]["public_columns"]} if record["protocol"] == "strict" else set()
+    allowed -= {"topics"} if record["merged"] is None else set()
     columns = dict.fromkeys(column for config in record["configs"].values() for column in config["columns"])
     return [column for column in columns if column not in allowed]
 
@@ -83,18 +84,23 @@ def stage_dataset(
 
 
 def _copy_corpus(source: Path, folder: Path, record: Record, withheld: list[str]) -> Record:
-    """Copy the splits without the withheld columns, and describe the copy."""
+    """Copy the splits without the withheld columns, and describe the copy.
+
+    The topic models and the repeats are made of the texts, so they go only where nothing is withheld.
+    """
+    whole = [path for path in record["files"] if not withheld and not path.endswith(MISSING_IDS)]
     record = copy.deepcopy(record) | {"withheld": withheld, "files": {}}
-    for config in record["configs"].values():
+    for path in whole:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        record["files"][path] = file_digest(shutil.copyfile(source / path, folder / path))
+    for config in record["configs"].values() if withheld else ():
+        config["topic_model"] = None
         config["columns"] = [column for column in config["columns"] if column not in withheld]
         for path in (split["path"] for split in config["splits"].values()):
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            if withheld:
-                with parquet_writer(folder / path, config["columns"]) as writer, pq.ParquetFile(source / path) as old:
-                    for group in range(old.num_row_groups):
-                        writer.write_table(old.read_row_group(group, config["columns"]).cast(writer.schema))
-            else:
-                shutil.copyfile(source / path, folder / path)
+            with parquet_writer(folder / path, config["columns"]) as writer, pq.ParquetFile(source / path) as old:
+                for group in range(old.num_row_groups):
+                    writer.write_table(old.read_row_group(group, config["columns"]).cast(writer.schema))
             record["files"][path] = file_digest(folder / path)
     return record
 

@@ -5,12 +5,12 @@ from importlib import import_module
 from ..results import Result
 from .text import render
 
-_LAYOUTS = {"Build": "build", "Comparison": "comparison", "Push": "push", "Report": "score"}
+_LAYOUTS = {"Build": "build", "Comparison": "comparison", "Push": "push", "Report": "score", "TopicList": "topics"}
 
 
 def show(result: Result, form: str) -> str:
     """Only the result's own module is imported: `score` must not wait for the Hub's client."""
-    layout = _LAYOUTS[type(result).__name__]
-    if (layout, form) == ("comparison", "html"):
-        return import_module(".page", __name__).comparison_page(result)
-    return render(import_module(f".{layout}", __name__).blocks_of(result), "html" if form == "notebook" else form)
+    layout = import_module(f".{_LAYOUTS[type(result).__name__]}", __name__)
+    if form == "html" and hasattr(layout, "page_of"):
+        return layout.page_of(result)
+    return render(layout.blocks_of(result), "html" if form == "notebook" else form)

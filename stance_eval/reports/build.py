@@ -29,6 +29,10 @@ def blocks_of(build: Build) -> list[Block]:
 def _notes(name: str, record: Record) -> list[Block]:
     configs = record["configs"].values()
     facts = [f"left out {count:,} {reason}" for reason, count in record["dropped"].items()]
+    if record["merged"]:
+        facts.append(f"merged {record['merged']:,} repeats into the rows that they repeat")
+    if record["no_sentiment"]:
+        facts.append(f"{record['no_sentiment']:,} texts have no sentiment, as they do not read as English")
     if any(dropped := [config["twins_dropped"] for config in configs]):
         facts.append(f"dropped {', '.join(f'{count:,}' for count in dropped)} training twins of held-out rows")
     if twins := sum(config["validation_twins_dropped"] for config in configs):

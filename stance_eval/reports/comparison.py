@@ -85,3 +85,9 @@ def blocks_of(comparison: Comparison) -> list[Block]:
         blocks.append(Listing(["ID", "Gold", "The best said", "Text"], rows, "l"))
     blocks += how_read(*comparison.systems.values())
     return with_notes(blocks, next(iter(comparison.systems.values())))
+
+
+def page_of(comparison: Comparison) -> str:
+    from .comparison_page import comparison_page
+
+    return comparison_page(comparison)

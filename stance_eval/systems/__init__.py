@@ -20,6 +20,7 @@ _HOMES = {
     "two-step-svm": "linear.two_step_svm:TwoStepSvm",
     "bert": "neural.bert:Bert",
     "sp-mt": "neural.sp_mt:SpMt",
+    "sp-mt-context": "neural.sp_mt_context:SpMtContext",
     "best": "linear.best:Best",
 }
 SYSTEMS: Registry[type["System"]] = Registry(

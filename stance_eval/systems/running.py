@@ -29,7 +29,7 @@ from .output import predictions_file, write_run
 from .system import Setting, System
 from .task import Task
 
-SHOWN = ["text", "clean_text", "input", "target", "topics"]  # all that a system sees of a held-out row
+SHOWN = ["text", "clean_text", "input", "target", "topics", "topic_ids", "topic_scores"]  # of a held-out row
 
 
 def baseline(
@@ -51,6 +51,7 @@ def baseline(
     sharing: str | None = None,
     preprocess: bool | None = None,
     topics: bool | None = None,
+    sentiment: bool | None = None,
     feature_attention: bool | None = None,
     shared_attention: bool | None = None,
 ) -> pd.DataFrame:

@@ -20,12 +20,12 @@ def words(text):
 
 
 def marks(rows):
-    """Equal words; the same first 14 words; or the same 60 characters at the start, handles aside."""
+    """Equal words; or the same first 14 words and the same last 5, handles aside."""
     for text in set(rows["text"]):
         if found := words(text):
             yield " ".join(found)
-            if "@" not in text.removeprefix("RT @") and len("".join(found)) >= 60:
-                yield from (" ".join(found[:14]), "".join(found)[:60])
+            if "@" not in text.removeprefix("RT @") and 14 <= len(found) <= 22:
+                yield " ".join(found[:14] + found[-5:])
 
 
 def assert_apart(one, other):
@@ -40,6 +40,8 @@ def assert_no_leak(folder, corpus):
         train = splits.pop("train")
         assert_apart(train[train["is_dev"]], train[~train["is_dev"]])
         assert train["id"][~train["is_copy"]].is_unique
+        if {"validation", "test"} <= splits.keys():
+            assert_apart(splits["validation"], splits["test"])
         for held_out in splits.values():
             assert_apart(train, held_out)
             assert held_out["id"].is_unique

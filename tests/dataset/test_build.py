@@ -127,7 +127,7 @@ def test_bad_requests_lose_nothing(tmp_path, cli, monkeypatch):
 
 
 def test_a_later_format_is_refused(tmp_path):
-    (tmp_path / "stance-eval.json").write_text(json.dumps({"format": 2, "corpora": {}}))
+    (tmp_path / "stance-eval.json").write_text(json.dumps({"format": 3, "corpora": {}}))
     with pytest.raises(stance_eval.StanceEvalError, match="Upgrade"):
         stance_eval.build("sample", out=tmp_path)
 

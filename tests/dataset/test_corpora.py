@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.model_selection import StratifiedKFold
 
 import stance_eval
-from dataset_script.text.sentiment import AGREEMENT, vote
+from dataset_script.text.vote import AGREEMENT, vote
 
 from .. import made_up
 from ..conftest import ROOT
@@ -27,7 +27,7 @@ def held_out(folder, corpus):
 
 def test_semeval(real):
     data = datasets.load_dataset(str(real))  # the default config
-    assert {name: len(rows) for name, rows in data.items()} == {"train": 2911, "test": 1249, "test_trump": 707}
+    assert {name: len(rows) for name, rows in data.items()} == {"train": 2887, "test": 1249, "test_trump": 707}
     assert (counts(data["test"][:]), counts(data["test"][:], "sentiment")) == ([230, 715, 304], [791, 90, 368])
     assert counts(data["test_trump"][:]) == [260, 299, 148]
     assert [data["train"][0]["id"], data["test"][0]["id"], data["test_trump"][-1]["id"]] == ["1", "10001", "20707"]
@@ -35,7 +35,7 @@ def test_semeval(real):
 
 def test_mpchi(real):
     (splits,) = configs(real, "mpchi")
-    assert (len(splits["train"]), len(splits["test"])) == (1072 - 6, 463)
+    assert (len(splits["train"]), len(splits["test"])) == (1072 - 10, 463)
     repaired = splits["train"].set_index("id")
     assert repaired["stance"][["SC-300", "SC-325"]].tolist() == [2, 1]
     assert repaired["text"]["SC-300"].startswith("The main cause") and "SC-290" not in repaired.index
@@ -43,7 +43,8 @@ def test_mpchi(real):
 
 def test_waterloo(real):
     rows = held_out(real, "waterloo")
-    assert counts(rows) == [2353, 1296, 8530]
+    assert rows.groupby("stance")["repeats"].sum().tolist() == [2353, 1296, 8530]
+    assert (len(rows), rows["repeats"].max() > 300, rows["group"].value_counts().max() < 25) == (10431, True, True)
     assert np.ptp(pd.crosstab(rows["fold"], rows["stance"]).to_numpy(), axis=0).max() <= 1
     assert not rows["clean_text"].str.contains("https?:|&amp;|Ã¢|â€|\ufffd").any()
 
@@ -62,15 +63,21 @@ def test_nothing_leaks(real, corpus):
     assert_no_leak(real, corpus)
 
 
-def test_few_reworded_tweets_cross_waterloos_folds(real):
-    """Twins are found by their openings, so a rewording can slip through. This bounds how often."""
-    rows = held_out(real, "waterloo")
-    vectors = TfidfVectorizer(analyzer="char", ngram_range=(5, 5)).fit_transform(
-        "".join(words(t)) for t in rows["text"]
-    )
-    folds = [(rows["fold"] == fold).to_numpy() for fold in range(5)]
-    near = sum(((vectors[inside] @ vectors[~inside].T).max(axis=1).toarray() > 0.9).sum() for inside in folds)
-    assert near / len(rows) < 0.005
+@pytest.mark.parametrize("corpus", ["waterloo", "semeval", "mpchi"])
+def test_no_near_duplicate_crosses_a_split(real, corpus):
+    """Every pair is tried, by a measure that the product does not use."""
+    for splits in configs(real, corpus):
+        train = splits.pop("train").drop_duplicates("id")
+        texts = ["".join(words(text)) for rows in (train, *splits.values()) for text in rows["text"]]
+        vectors = TfidfVectorizer(analyzer="char", ngram_range=(5, 5)).fit_transform(texts)
+        assert (vectors[len(train) :] @ vectors[: len(train)].T).max() < 0.9
+
+
+def test_logistic_gains_from_topics(real):
+    where = {"dataset": real, "corpus": "waterloo"}
+    runs = {str(on): stance_eval.baseline("logistic", **where, topics=on) for on in (True, False)}
+    with_topics, without = (stance_eval.score(run, **where)["f1"] for run in runs.values())
+    assert with_topics - without >= 1.5
 
 
 def test_topics_are_plain_words(real):
@@ -90,19 +97,19 @@ def test_the_stated_sentiment_agreement_is_the_measured_one(real, sources):
     assert (
         round(100 * (vote([clean(strip(text)) for text in rows["text"]]) == rows["sentiment"]).mean(), 1) == AGREEMENT
     )
-    assert all(f"{AGREEMENT}%" in path.read_text("utf-8") for path in (real / "README.md", ROOT / "docs/dataset.md"))
+    assert f"{AGREEMENT}%" in (ROOT / "docs/dataset.md").read_text("utf-8")
 
 
 def test_hydrating_at_full_size_keeps_the_folds(real, sources, tmp_path):
-    """No text of these tweets is at hand, so the real IDs are paired with waterloo's texts, six to each."""
+    """No text of these tweets is at hand, so the real IDs are paired with waterloo's texts, seven to each."""
     plain, texts = held_out(real, "climate").set_index("id"), held_out(real, "waterloo")["text"].tolist()
     supplied = plain.index[np.arange(len(plain)) % 10 > 0]
-    tweets = ({"id_str": key, "text": texts[n // 6]} for n, key in enumerate(supplied))
+    tweets = ({"id_str": key, "text": texts[n // 7]} for n, key in enumerate(supplied))
     result = stance_eval.build(
         tweets=made_up.write_lines(tmp_path / "t.json", tweets), sources=sources, out=tmp_path / "d"
     )
     rows = held_out(tmp_path / "d", "climate").set_index("id")
-    assert rows["fold"].equals(plain["fold"][supplied])
+    assert rows["fold"].equals(plain["fold"][rows.index]) and rows["repeats"].sum() == len(supplied)
     assert set(stance_eval.missing_ids(tmp_path / "d")) == set(plain.index) - set(supplied)
     assert sum(found for fold in result.corpora["climate"]["coverage"] for found, _ in fold.values()) == len(supplied)
     assert_no_leak(tmp_path / "d", "climate")

@@ -27,7 +27,7 @@ def test_every_source_gives_the_same_splits(tmp_path):
             [rows, datasets.Dataset.from_pandas(rows), tmp_path / "a.xlsx", tmp_path / "a.csv"]
         )
     ]
-    assert len(built[0]) == 10 and all(files == built[0] for files in built)
+    assert len(built[0]) == 16 and all(files == built[0] for files in built)
 
 
 @pytest.mark.slow
@@ -42,9 +42,9 @@ def test_numeric_labels_are_asked_for_and_dropped_rows_reported(tmp_path, cli):
     summary = cli(*command, "--label", "-1=against", "--label", "0=none", "--label=1=favor", "--label", "2=skip")
     assert "1 without a label; left out 2 with a label mapped to skip; left out 1 without text" in summary
     built = pd.concat(fold["validation"] for fold in configs(tmp_path / "out", "x")).sort_values("id")
-    assert [["neutral", "against", "in favor"][code] for code in built["stance"]] == made_up.sample()["stance"][
-        4:
-    ].tolist()
+    expected = made_up.sample().set_index("id")["stance"][built["id"]]
+    assert [["neutral", "against", "in favor"][code] for code in built["stance"]] == expected.tolist()
+    assert built["repeats"].sum() == len(rows) - 4
 
 
 def test_ids_splits_and_sentiment():

@@ -8,11 +8,12 @@ import pyarrow.parquet as pq
 import pytest
 
 import stance_eval
+from dataset_script.text.vote import vote
 
 from .. import made_up
 from .leaks import assert_apart, assert_no_leak, configs
 
-COLUMNS = "id text target clean_text topics input stance sentiment group fold is_dev is_copy"
+COLUMNS = "id text target clean_text topics topic_ids topic_scores input stance sentiment group fold is_dev is_copy"
 
 
 @pytest.mark.parametrize("corpus", ["sample", "fixed", "climate"])
@@ -28,12 +29,13 @@ def test_the_leak_check_can_fail():
 
 def test_folds_partition_the_corpus_and_only_training_is_oversampled(built):
     folds = list(configs(built, "sample"))
-    assert sorted(key for fold in folds for key in fold["validation"]["id"]) == sorted(made_up.sample()["id"])
+    kept = [key for fold in folds for key in fold["validation"]["id"]]
+    assert sorted([*kept, *pd.read_parquet(built / "sample/repeats.parquet")["id"]]) == sorted(made_up.sample()["id"])
     for number, fold in enumerate(folds):
         train, validation = fold["train"], fold["validation"]
         assert set(validation["fold"]) == {number} and number not in set(train["fold"])
         assert train["stance"].value_counts().nunique() == 1
-        assert (~train["is_copy"]).sum() + len(validation) == len(made_up.sample())
+        assert (~train["is_copy"]).sum() + len(validation) == len(kept)
         assert 0.05 < train["is_dev"][~train["is_copy"]].mean() < 0.15
 
 
@@ -116,6 +118,10 @@ def test_the_paper_protocol_ignores_twins_and_fits_bertopic_once(tmp_path, cli):
     held_out, trained = first["validation"].set_index("id"), second["train"].drop_duplicates("id").set_index("id")
     assert held_out["input"].equals(trained["input"][held_out.index])
     assert {len(row) for row in held_out["topics"]} == {5}
+    model = stance_eval.topic_model(tmp_path / "out", "x_paper_fold0")
+    assert model.transform(held_out["text"])["input"].tolist() == held_out["input"].tolist()
+    assert "guitar" in model.transform(["The band played a loud concert on guitars"])["topics"][0][0]
+    assert (held_out["sentiment"].dropna() == vote(held_out.dropna()["clean_text"].tolist())).all()
     assert "**Protocol:** paper" in (tmp_path / "out/README.md").read_text("utf-8")
     where = ("--dataset", tmp_path / "out", "--corpus", "x_paper")
     assert "protocol:paper" in cli("baseline", "majority", *where, "--out", tmp_path / "p.csv")

@@ -5,6 +5,8 @@ import statistics
 import datasets
 import evaluate
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -197,3 +199,34 @@ def test_the_default_config_says_once_that_two_class_exists(metric, recwarn):
     for _ in range(2):
         metric.compute(predictions=[1] * 100, references=[1, 2] * 50)
     assert ["two_class" in str(warning.message) for warning in recwarn] == [True]
+
+
+@pytest.mark.parametrize("form", [list, pd.Series, lambda values: pd.Series(values, dtype="Int64"), pa.array])
+@pytest.mark.parametrize("more", [(), ("folds",), ("folds", "groups", "targets")])
+def test_rows_without_a_gold_sentiment_count_for_stance_alone(metric, form, more):
+    random = np.random.default_rng(0)
+    names = "predictions", "references", "sentiment_predictions", "sentiment_references", *more
+    rows = {name: random.integers(0, 30 if name == "groups" else 3, 200) for name in names}
+    has_gold = random.random(200) < 0.7
+    if more:
+        rows["folds"] = rows["groups"] % 3 if "groups" in more else rows["folds"]
+    gaps = form(
+        [int(own) if known else None for own, known in zip(rows["sentiment_references"], has_gold, strict=True)]
+    )
+    found = metric.compute(**rows | {"sentiment_references": gaps}, confidence=0.9)
+    assert found["f1"] == metric.compute(**rows)["f1"]
+    assert (
+        found["sentiment_f1"] == metric.compute(**{name: own[has_gold] for name, own in rows.items()})["sentiment_f1"]
+    )
+    assert found["sentiment_f1_low"] < found["sentiment_f1"] < found["sentiment_f1_high"]
+    assert "sentiment_f1" not in metric.compute(**rows | {"sentiment_references": [None] * 200}, confidence=0.9)
+
+
+def test_a_gap_is_none_and_never_minus_one(metric):
+    for truth in (None, 2):
+        metric.add(prediction=1, reference=1, sentiment_predictions=2, sentiment_references=truth)
+    assert metric.compute()["sentiment_accuracy"] == 100
+    with pytest.raises(ValueError, match=r"sentiment_references\[1\] is -1"):
+        metric.compute(
+            predictions=[1, 1], references=[1, 1], sentiment_predictions=[0, 0], sentiment_references=[None, -1]
+        )

@@ -1,4 +1,5 @@
 import io
+import json
 import re
 import shutil
 import sys
@@ -80,7 +81,7 @@ def test_first_push_repeat_and_update(hub, push, colleague, built, tmp_path):
     data.commit(data.files | {"NOTES.md": b"mine", "fixed/notes.txt": b"mine"})
     stance_eval.build(file=made_up.fixed_split()[:100], name="fixed", out=tmp_path / "other")
     push(dataset=tmp_path / "other")
-    ours = {"README.md", "stance-eval.json", "fixed/train.parquet", "fixed/test.parquet"}
+    ours = {"README.md", "stance-eval.json", "fixed/train.parquet", "fixed/test.parquet", "fixed/topics.npz"}
     assert set(data.files) == ours | {".gitattributes", "NOTES.md", "fixed/notes.txt"}
     assert (len(data.commits), list(data.tags), list(space.tags)) == (4, ["v1", "v2"], ["v1"])
     sizes = (
@@ -90,12 +91,15 @@ def test_first_push_repeat_and_update(hub, push, colleague, built, tmp_path):
 
 
 def test_a_public_push_holds_no_text(hub, push, colleague):
-    assert "climate (the columns text, clean_text, input); fixed (all of it)" in push("--public")
+    assert "climate (the columns text, clean_text, topic_scores, input); fixed (all of it)" in push("--public")
     data = hub.repos[DATASET]
     assert not data.private and not hub.repos[SPACE].private
     tables = [pd.read_parquet(io.BytesIO(content)) for content in hub.objects.values()]
     assert len(tables) == 10
-    assert {" ".join(table) for table in tables} == {"id target topics stance sentiment group fold is_dev is_copy"}
+    assert {" ".join(table) for table in tables} == {
+        "id target topics topic_ids stance sentiment group repeats fold is_dev is_copy"
+    }
+    assert not [path for path in data.files if path.endswith((".npz", "repeats.parquet"))]
     everything = "".join(table.to_csv() for table in tables) + repr([repo.commits for repo in hub.repos.values()])
     assert not [text for text in made_up.sample()["text"] if text[:25] in everything]
     assert (
@@ -206,3 +210,12 @@ def test_passing_faults_during_the_upload_are_ridden_out(hub, push, built):
     push("--only", "dataset")
     assert not hub.faults
     assert hub.repos[DATASET].files["fixed/test.parquet"] == (built / "fixed/test.parquet").read_bytes()
+
+
+def test_the_topic_words_of_a_format_1_folder_stay_private(built, tmp_path):
+    folder = shutil.copytree(built, tmp_path / "d")
+    manifest = json.loads((folder / "stance-eval.json").read_text())
+    del manifest["corpora"]["climate"]["merged"]
+    (folder / "stance-eval.json").write_text(json.dumps(manifest | {"format": 1}))
+    withheld = stance_eval.push("me", dataset=folder, public=True, dry_run=True).repos[1].withheld
+    assert "topics," in withheld["climate"]

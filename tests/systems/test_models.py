@@ -15,7 +15,7 @@ from stance_eval.systems.neural.cnn import CNN, Cnn
 from stance_eval.systems.neural.frozen import read_with_stance
 from stance_eval.systems.neural.lstm import LSTM
 from stance_eval.systems.neural.pretrained import Checkpoint
-from stance_eval.systems.neural.sp_mt import SPMT, SpMtOptions
+from stance_eval.systems.neural.sp_mt import SpMt
 from stance_eval.systems.neural.tan import TAN
 from stance_eval.systems.neural.training import padded
 from stance_eval.systems.neural.voting import vote
@@ -36,6 +36,11 @@ ABLATIONS = [
     {"preprocess": False},
 ]
 VARIANTS = [*((name, {}) for name in SYSTEMS.built_in), *(("sp-mt", own) for own in [*ABLATIONS, {"topics": False}])]
+VARIANTS += [
+    ("sp-mt-context", {"topics": False}),
+    ("sp-mt-context", {"sentiment": False}),
+    ("logistic", {"topics": True}),
+]
 QUICK = {"epochs": 6, "rate": 0.005, "runs": 1}
 
 
@@ -74,8 +79,9 @@ def test_every_system_learns_from_training_rows_alone_and_is_saved(
         if model == "majority"
         else report["f1"] > max(50, report.majority["f1"] + 20)
     )
-    assert (said.sentiment is not None) == (model == "sp-mt" and variant.get("sharing") != "single")
-    assert (said.probabilities is not None) == (model in ("logistic", "bert", "sp-mt"))
+    is_single = variant in ({"sharing": "single"}, {"sentiment": False})
+    assert (said.sentiment is not None) == (model in ("sp-mt", "sp-mt-context", "best") and not is_single)
+    assert (said.probabilities is not None) == (model in ("logistic", "bert", "sp-mt", "sp-mt-context"))
     assert said.probabilities is None or np.allclose(said.probabilities.sum(axis=1), 1, atol=0.01)
 
     system.save(tmp_path / "saved")
@@ -184,7 +190,7 @@ def test_tans_attention_does_not_depend_on_the_target():
 
 
 @pytest.mark.parametrize(
-    "make", [CNN, LSTM, TAN, *(lambda v, o=o: SPMT(v, SpMtOptions(**o)) for o in [{}, *ABLATIONS])]
+    "make", [CNN, LSTM, TAN, *(lambda v, o=o: SpMt(SpMt.Options(**o))._model(v) for o in [{}, *ABLATIONS])]
 )
 def test_a_prediction_does_not_depend_on_the_batch_and_every_weight_is_used(make):
     torch.manual_seed(0)

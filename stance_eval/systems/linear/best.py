@@ -1,6 +1,7 @@
 """Ours: ridge regression on the states of a frozen entailment model that reads the text with a stance sentence.
 
 Every target has weights of its own on top of weights that all share, so small targets borrow from large ones.
+Sentiment is read from the same states.
 """
 
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from ..task import Task
 from .tuning import tuned
 
 SETTINGS = [{"alpha": alpha, "class_weight": weight} for alpha in (0.5, 1.5) for weight in (None, "balanced")]
+FOR_SENTIMENT = {"alpha": 1.5, "class_weight": "balanced"}
 
 
 class Best(Pretrained):
@@ -32,15 +34,24 @@ class Best(Pretrained):
         rows = task.rows[~task.rows["is_copy"]]  # class weights do the copies' job
         states = read_with_stance(self.encoder, rows).states
         state = {"scaler": StandardScaler().fit(states), "targets": rows["target"].unique().tolist()}
-        features = _features(state, states, rows)
+        features, sentiment = _features(state, states, rows), rows.get("sentiment", pd.Series())
+        if sentiment.nunique() > 1:
+            known, ridge = sentiment.notna().to_numpy(), RidgeClassifier(**FOR_SENTIMENT)
+            state["sentiment"] = ridge.fit(_scaled(state, states[known]), sentiment[known].astype(int))
         return state | {"model": tuned(self, rows, lambda own: RidgeClassifier(tol=1e-3, **own), SETTINGS, features)}
 
     def answer(self, state: State, rows: pd.DataFrame) -> Prediction:
-        return Prediction(state["model"].predict(_features(state, read_with_stance(self.encoder, rows).states, rows)))
+        states = read_with_stance(self.encoder, rows).states
+        sentiment = state["sentiment"].predict(_scaled(state, states)) if "sentiment" in state else None
+        return Prediction(state["model"].predict(_features(state, states, rows)), sentiment)
+
+
+def _scaled(state: State, states: np.ndarray) -> np.ndarray:
+    return state["scaler"].transform(states) / np.float32(states.shape[1] ** 0.5)
 
 
 def _features(state: State, states: np.ndarray, rows: pd.DataFrame) -> np.ndarray | csr_array:
-    shared, targets = state["scaler"].transform(states) / np.float32(states.shape[1] ** 0.5), pd.Index(state["targets"])
+    shared, targets = _scaled(state, states), pd.Index(state["targets"])
     return shared if len(targets) == 1 else _with_own(shared, targets.get_indexer(rows["target"]), len(targets))
 
 

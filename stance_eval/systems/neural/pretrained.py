@@ -31,6 +31,11 @@ class Checkpoint(NamedTuple):
                 name, digest([(own.name, file_digest(own)) for own in sorted(Path(name).iterdir()) if own.is_file()])
             )
 
+    @property
+    def width(self) -> int:
+        with _loading(self.name):
+            return transformers.AutoConfig.from_pretrained(self.name).hidden_size
+
 
 class Pretrained(System):
     """A system with the option `encoder`."""

@@ -1,7 +1,7 @@
 """Upadhyaya et al.'s multi-task model for stance and sentiment; its ablations are options. One model per target."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import pandas as pd
 import torch
@@ -34,6 +34,25 @@ class SpMtOptions(PreprocessOptions):
     topics: bool = described(True, "the topic words")
 
 
+class Design(NamedTuple):
+    sharing: str
+    topics: bool
+    feature_attention: bool = True
+    shared_attention: bool = True
+    recurrent: bool = True
+
+    def schedule(self, batch: int, warm_up: float = 0) -> Schedule:
+        heads = (1, 0.5) if self.sharing == "shared-private" else (1,)
+        tasks = ("stance",) if self.sharing == "single" else ("stance", "sentiment")
+        return Schedule(batch, patience=10, warm_up=warm_up, head_weights=heads, tasks=tasks, mixed_precision=True)
+
+
+def topics_of(rows: pd.DataFrame) -> pd.Series:
+    if "topics" not in rows:
+        raise StanceEvalError(f"These rows have no topics. Pass {keyword.topics(False)}.")
+    return rows["topics"]
+
+
 class Tokens(NamedTuple):
     vectors: Tensor  # rows x tokens x width
     mask: Tensor
@@ -47,14 +66,18 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tenso
 class Encoder(nn.Module):
     """A BiLSTM over each feature (text, topics), then self and inter attention. Gives A, a vector per token."""
 
-    def __init__(self, width: int, features: int, attention: bool) -> None:
+    def __init__(self, width: int, design: Design) -> None:
         super().__init__()
-        self.attention = attention
-        self.lstms = nn.ModuleList(BiLSTM(width, CELLS) for _ in range(features))
-        self.dense = nn.ModuleList(nn.Linear(2 * CELLS, CELLS * (3 if attention else 1)) for _ in range(features))
+        self.attention, features = design.feature_attention, range(1 + design.topics)
+        self.lstms = nn.ModuleList(BiLSTM(width, CELLS) for _ in features if design.recurrent)
+        shape = 2 * CELLS if design.recurrent else width, CELLS * (3 if self.attention else 1)
+        self.dense = nn.ModuleList(nn.Linear(*shape) for _ in features)
 
     def forward(self, features: list[Tokens]) -> Tokens:
-        states = [dense(lstm(*feature)) for dense, lstm, feature in zip(self.dense, self.lstms, features, strict=True)]
+        states = [
+            self.dense[at](self.lstms[at](*feature) if self.lstms else feature.vectors)
+            for at, feature in enumerate(features)
+        ]
         if not self.attention:
             results = [Tokens(state.tanh(), mask) for state, (_, mask) in zip(states, features, strict=True)]
         else:
@@ -79,13 +102,12 @@ class SharedSpecific(nn.Module):
 
 
 class SPMT(nn.Module):
-    def __init__(self, vectors: Tensor, options: SpMtOptions) -> None:
+    def __init__(self, words: nn.Module, design: Design) -> None:
         super().__init__()
-        tasks, self.private = 1 if options.sharing == "single" else 2, options.sharing == "shared-private"
-        shape = vectors.shape[1], 1 + options.topics, options.feature_attention
-        self.words, self.dropout = nn.Embedding.from_pretrained(vectors.clone(), freeze=False), nn.Dropout(0.3)
-        self.encoders = nn.ModuleList(Encoder(*shape) for _ in range(1 + self.private))
-        self.fusions = nn.ModuleList(SharedSpecific() for _ in range(2 * (self.private and options.shared_attention)))
+        tasks, self.private = 1 if design.sharing == "single" else 2, design.sharing == "shared-private"
+        self.words, self.dropout = words, nn.Dropout(0.3)
+        self.encoders = nn.ModuleList(Encoder(cast(int, words.embedding_dim), design) for _ in range(1 + self.private))
+        self.fusions = nn.ModuleList(SharedSpecific() for _ in range(2 * (self.private and design.shared_attention)))
         self.heads = nn.ModuleList(nn.Linear(CELLS, 3) for _ in range(tasks))
         self.shared_heads = nn.ModuleList(nn.Linear(CELLS, 3) for _ in range(2 * self.private))
 
@@ -110,8 +132,8 @@ class SpMt(Pretrained):
     def learn(self, task: Task) -> State:
         inputs, words = self._inputs(task.rows)
         vectors, is_dev = encoder_vectors(self.encoder, words, self.options.width), task.rows["is_dev"].to_numpy()
-        schedule = self._schedule(batch=32 if len(task.rows) < 5_000 else 128)
-        (weights,) = train(self, task, lambda: SPMT(vectors, self.options), inputs, is_dev, schedule)
+        schedule = self._design.schedule(batch=32 if len(task.rows) < 5_000 else 128)
+        (weights,) = train(self, task, lambda: self._model(vectors), inputs, is_dev, schedule)
         return {"words": words, "vectors": weights.pop("words.weight"), "weights": weights}
 
     def answer(self, state: State, rows: pd.DataFrame) -> Prediction:
@@ -122,17 +144,18 @@ class SpMt(Pretrained):
             pd.Index(state["words"]).get_indexer(words),
         )
         vectors[known >= 0] = torch.from_numpy(state["vectors"][known[known >= 0]])
-        return infer(SPMT(vectors, self.options), state["weights"], inputs, self._schedule(batch=128))
+        return infer(self._model(vectors), state["weights"], inputs, self._design.schedule(batch=128))
 
     def _inputs(self, rows: pd.DataFrame) -> tuple[Inputs, list[str]]:
         fields = {"text": list(map(upadhyaya(self), rows["text"]))}
         if self.options.topics:
-            if "topics" not in rows:
-                raise StanceEvalError(f"These rows have no topics. Pass {keyword.topics(False)}.")
-            fields["topics"] = [[word for topic in topics for word in topic] for topics in rows["topics"]]
+            fields["topics"] = [[word for topic in topics for word in topic] for topics in topics_of(rows)]
         return numbered(**fields)
 
-    def _schedule(self, batch: int) -> Schedule:
-        heads = (1, 0.5) if self.options.sharing == "shared-private" else (1,)
-        tasks = ("stance",) if self.options.sharing == "single" else ("stance", "sentiment")
-        return Schedule(batch, patience=10, head_weights=heads, tasks=tasks, mixed_precision=True)
+    @property
+    def _design(self) -> Design:
+        options = self.options
+        return Design(options.sharing, options.topics, options.feature_attention, options.shared_attention)
+
+    def _model(self, vectors: Tensor) -> nn.Module:
+        return SPMT(nn.Embedding.from_pretrained(vectors.clone(), freeze=False), self._design)

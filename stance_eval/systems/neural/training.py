@@ -17,7 +17,7 @@ from ..system import Prediction, System
 from ..task import Task
 from .device import device, fast_dtype
 
-PAD = -1
+PAD = UNLABELLED = -1
 SAVE_EVERY = 30  # seconds, at the end of an epoch
 Inputs = dict[str, Tensor]
 Weights = dict[str, np.ndarray]  # the trained ones
@@ -53,7 +53,7 @@ def train(
     """The weights of the best epochs. Rows marked `is_dev` only judge the epochs."""
     torch.manual_seed(task.seed)
     model = make_model().to(device())
-    labels = torch.tensor(task.rows[list(schedule.tasks)].to_numpy())
+    labels = torch.tensor(task.rows[list(schedule.tasks)].astype(float).fillna(UNLABELLED).to_numpy(np.int64))
     fit, dev = np.flatnonzero(~is_dev), np.flatnonzero(is_dev & ~task.rows["is_copy"].to_numpy())
     dev = dev if len(dev) else fit  # a tiny corpus has none
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
@@ -125,7 +125,8 @@ def _logits(model: nn.Module, inputs: Inputs, rows: np.ndarray, schedule: Schedu
 
 
 def _loss(logits: Tensor, labels: Tensor, schedule: Schedule) -> Tensor:
-    right = logits.log_softmax(-1).gather(-1, labels[:, :, None, None].expand(-1, -1, logits.shape[2], 1))
+    labels = labels[:, :, None, None].expand(-1, -1, logits.shape[2], 1)
+    right = logits.log_softmax(-1).gather(-1, labels.clamp(min=0)) * (labels != UNLABELLED)
     return -(right[..., 0] * logits.new_tensor(schedule.head_weights)).sum((1, 2)).mean()
 
 

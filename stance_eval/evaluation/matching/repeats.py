@@ -1,0 +1,24 @@
+"""Say why predictions do not match, where they are for rows that the build has merged."""
+
+from dataset_script.files.ids import whole
+
+from .sides import Sides
+
+
+def before_merging(sides: Sides) -> str | None:
+    stored, table = sides.gold.stored, sides.table
+    if not stored or not stored.record["merged"] or not stored.record["folded"]:
+        return None
+    repeats, rows = stored.repeats(), stored.record["texts"]
+    kept_for = dict(zip(repeats["id"], repeats["kept_id"], strict=True))
+    if sides.ids and (merged := [key for key in whole(sides.ids.text) if key in kept_for]):
+        sign = f"{len(merged):,} of its IDs are of such repeats ({merged[0]!r} is now part of {kept_for[merged[0]]!r})"
+    elif len(table) == rows != len(sides.gold):
+        sign = f"it has the source's {rows:,} rows, and the gold {len(sides.gold):,}"
+    else:
+        return None
+    return (
+        f"{table.name} does not match {sides.gold.name}, where rows with the same cleaned text, target and stance are "
+        f"merged into one: {sign}. Predictions for a folder that stance-eval 0.1 built are for other rows and folds. "
+        "Score them against that folder, or predict again on this one."
+    )
