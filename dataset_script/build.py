@@ -46,7 +46,7 @@ def build_folder(
 
 def _adds_tweets(recipe: Recipe, old: Record) -> bool:
     """Whether the folder has texts from files that are not among the recipe's."""
-    if not recipe.tweets or not old["texts"]:
+    if not recipe.spec.is_ids_only or not old["texts"]:
         return False
     return not {checksum for _, checksum in old["sources"]} <= {checksum for _, checksum in recipe.checksums}
 

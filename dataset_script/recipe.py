@@ -114,7 +114,7 @@ class Recipe:
 
         corpus = self.spec.read(self.files)
         rows = checked_rows(corpus, self.spec)
-        if not self.tweets:
+        if not self.tweets and not self.earlier:
             return replace(corpus, rows=rows)
         from .corpora.tweets import read_tweets
 

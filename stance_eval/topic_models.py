@@ -12,6 +12,7 @@ from dataset_script.advice import keyword
 from dataset_script.corpora.sources import Sources
 from dataset_script.errors import StanceEvalError
 from dataset_script.export.stored import Stored
+from dataset_script.progress import note
 from dataset_script.text import embeddings
 from dataset_script.text.features import cleaned
 from dataset_script.topics.columns import made_columns
@@ -42,9 +43,7 @@ class ConfigTopics:
         given, record = pd.DataFrame({"text": _strings(texts, "texts")}, dtype=str), self.stored.record
         if targets is None and record["targets"] > 1:
             raise StanceEvalError(f"In {self.stored.name}, `input` names the target, so pass targets too.")
-        if targets is None:
-            targets = self.stored.read(self.stored.name, "train", ["target"])["target"][0].as_py()
-        named = [targets] * len(given) if isinstance(targets, str) else _strings(targets, "targets")
+        named = self._targets(targets, len(given))
         if len(named) != len(given):
             raise StanceEvalError(f"There are {len(named):,} targets for {len(given):,} texts.")
         if isinstance(texts, pd.Series) and isinstance(targets, pd.Series) and not texts.index.equals(targets.index):
@@ -59,6 +58,18 @@ class ConfigTopics:
         columns |= made_columns(columns["clean_text"], shown, self.model, vectors)
         rows = given.join(pa.table(columns).to_pandas())
         return rows.set_axis(texts.index) if isinstance(texts, pd.Series) else rows
+
+    def _targets(self, targets: str | Iterable[str] | None, rows: int) -> list[str]:
+        """Each in the corpus's own spelling, if it has it."""
+        splits = (self.stored.read(self.stored.name, own, ["target"]) for own in self.stored.one_config()["splits"])
+        known = {name for split in splits for name in split["target"].unique().to_pylist()}
+        targets = min(known) if targets is None else targets
+        named = [targets] * rows if isinstance(targets, str) else _strings(targets, "targets")
+        spelled = {name.strip().casefold(): name for name in sorted(known)}
+        named = [name if name in known else spelled.get(name.strip().casefold(), name) for name in named]
+        if new := sorted({*named} - known):
+            note(f"{self.stored.name} has no target {new[0]!r:.60}, so no model trained on it has seen that one.")
+        return named
 
 
 def topic_model(dataset: str | Path, config: str, *, sources: str | Path | None = None) -> ConfigTopics:

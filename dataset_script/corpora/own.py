@@ -11,7 +11,7 @@ from ..advice import Option, keyword
 from ..errors import StanceEvalError
 from ..files import roles
 from ..files.account import account_of
-from ..files.classes import BLANK, SKIP, SKIPPED, Meanings, class_of, described, refuse_unknown, stated
+from ..files.classes import BLANK, SKIP, SKIPPED, Meanings, class_of, described, refuse_unknown, sentiment_gaps, stated
 from ..files.formats import read_table
 from ..files.header import Wanted
 from ..files.ids import read_ids
@@ -141,6 +141,8 @@ def _check_target(table: Table, found: dict[str, Column | None]) -> None:
 def _classes(table: Table, column: Column, labels: Labels, meanings: Meanings) -> tuple[np.ndarray, dict[str, str]]:
     codes, cells = column.factorized
     classes = [class_of(cell, labels, meanings) for cell in cells]
+    if labels is SENTIMENT:
+        classes = np.where(sentiment_gaps(cells, meanings), BLANK, classes).tolist()
     other_way = (
         f"The class {SKIP} leaves rows out." if labels is STANCE else f"{keyword.sentiment_column('')} ignores them."
     )

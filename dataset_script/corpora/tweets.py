@@ -65,7 +65,7 @@ def read_tweets(
                 "spreadsheet or when IDs are read as floats. Use the hydration tool's own file, or export IDs as text."
             )
         counts += here
-    if not best:
+    if paths and not best:
         met = ", ".join(f"{count:,} {what}" for what, count in counts.items()) or "no records"
         raise StanceEvalError(
             f"No tweet in {', '.join(map(str, paths))} has both a text and an ID of this corpus (found {met}). "

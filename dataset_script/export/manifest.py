@@ -47,6 +47,8 @@ class Record(TypedDict):
     texts: int
     merged: int | None  # repeats that have no row of their own; None if a release that kept them all built it
     no_sentiment: int  # rows
+    sentiment_is_made: bool  # by the build, for want of the source's
+    largest_group: int  # rows
     classes: list[str]
     targets: int
     folded: bool
@@ -89,6 +91,8 @@ def completed(record: Record) -> Record:
     record.setdefault("read", {})
     record.setdefault("merged", None)
     record.setdefault("no_sentiment", 0)
+    record.setdefault("sentiment_is_made", record["about"]["sentiment_by"].startswith("No person."))
+    record.setdefault("largest_group", 0)
     for config in record["configs"].values():
         config.setdefault("validation_twins_dropped", 0)
         config.setdefault("topic_model", None)

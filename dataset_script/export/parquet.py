@@ -17,6 +17,7 @@ from ..recipe import Recipe
 from ..splits.configs import Config, make_configs
 from ..splits.dealing import FOLDS, SEED, stratified_order
 from ..text import embeddings, sentiment, vote
+from ..text.features import lacks_sentiment
 from ..topics.saving import save_topics
 from .batches import batches, column_names
 from .manifest import MISSING_IDS, REPEATS, ConfigRecord, Record, SplitRecord
@@ -57,6 +58,8 @@ def export(corpus: Corpus, recipe: Recipe, root: Path) -> Record:
         "texts": int(with_text.sum()),
         "merged": 0 if merged is None else len(merged),
         "no_sentiment": int((kept["sentiment"] == NO_SENTIMENT).sum()),
+        "sentiment_is_made": lacks_sentiment(rows),
+        "largest_group": int(kept["group"].value_counts().max()),
         "classes": [*(recipe.spec.classes or (name for name, n in _per_class(rows["stance"]).items() if n))],
         "targets": int(rows["target"].nunique()),
         "folded": "split" not in rows,
@@ -64,7 +67,7 @@ def export(corpus: Corpus, recipe: Recipe, root: Path) -> Record:
         "read": asdict(corpus.account) if corpus.account else {},
         "reading": corpus.counted,
         "missing_is_stratified": True,
-        "coverage": _coverage(rows, with_text) if recipe.tweets else None,
+        "coverage": _coverage(rows, with_text) if recipe.tweets or recipe.earlier else None,
         "configs": configs,
         "files": {path: file_digest(root / path) for path in files},
     }
@@ -114,8 +117,6 @@ def _coverage(rows: pd.DataFrame, with_text: pd.Series) -> list[dict[str, list[i
 
 
 def _sentiment_by(rows: pd.DataFrame, recipe: Recipe) -> str:
-    unknown = int((rows["sentiment"] == NO_SENTIMENT).sum())
-    made = sentiment.PROVENANCE if recipe.protocol == "strict" else vote.PROVENANCE
-    if unknown == len(rows):
-        return f"No person. They are {made}"
-    return recipe.spec.sentiment_by + (f" For the {unknown:,} rows that had none, they are {made}" if unknown else "")
+    if not lacks_sentiment(rows):
+        return recipe.spec.sentiment_by
+    return f"No person. They are {sentiment.PROVENANCE if recipe.protocol == 'strict' else vote.PROVENANCE}"

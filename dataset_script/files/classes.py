@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from metric_script.labels import INVALID, Labels
+from metric_script.labels import INVALID, SENTIMENT, Labels
 
 from ..advice import Option
 from ..errors import StanceEvalError
@@ -40,6 +40,14 @@ def class_of(cell: str, labels: Labels, meanings: Meanings) -> int:
     """A number is a class only by `meanings`."""
     value = key(cell)
     return meanings.get(value, labels.read_word(value) if value else BLANK)
+
+
+def sentiment_gaps(cells: list[str], meanings: Meanings) -> list[bool]:
+    """Which of a column's values stand for no sentiment. None is neutral unless the classes are spelled otherwise."""
+    values = list(map(key, cells))
+    is_spelled = any(as_number(own) is not None or (own != "none" and SENTIMENT.read_word(own) == 1) for own in values)
+    nothing = {"", "nan", "na", "n/a", "<na>", "null", *["none"] * is_spelled}
+    return [meanings[own] == SKIPPED if own in meanings else own in nothing for own in values]
 
 
 def refuse_unknown(

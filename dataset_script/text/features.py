@@ -1,6 +1,6 @@
 """What is worked out once for each text, whatever its fold: clean text, twins, sentiment, topic words, embedding."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_matrix
 
 from ..corpora.spec import NO_SENTIMENT
 from ..progress import note
@@ -46,6 +47,7 @@ def cleaned(texts: Sequence[str], hidden: Sequence[str], strict: bool) -> pd.Dat
 def prepare(rows: pd.DataFrame, hidden: Sequence[str], strict: bool, merge: bool, sources: Path) -> Prepared:
     if "text" not in rows:
         return Prepared(rows.assign(group=np.arange(len(rows)), **{"repeats": 1} if merge else {}))
+    makes_sentiment = lacks_sentiment(rows)  # a source's own is never topped up: nothing would tell the two kinds apart
     rows, hashtags, merged = rows.dropna(subset="text").reset_index(drop=True), frozenset(hidden), None
     note(f"Cleaning {len(rows):,} texts")
     texts = cleaned(rows["text"].tolist(), hidden, strict)
@@ -53,31 +55,22 @@ def prepare(rows: pd.DataFrame, hidden: Sequence[str], strict: bool, merge: bool
     if merge:
         rows, merged = merge_repeats(rows)
     texts, rows = texts.loc[rows.index], rows.reset_index(drop=True)
-    stripped, untagged = texts["stripped"].tolist(), texts["untagged"].tolist()
+    stripped, untagged, shown = texts["stripped"].tolist(), texts["untagged"].tolist(), texts["clean_text"].to_numpy()
 
-    def annotate() -> tuple[Occurrences, Callable[[np.ndarray], np.ndarray]]:
+    def annotate() -> tuple[Occurrences, np.ndarray, csr_matrix | None]:
         rows["group"] = twin_groups(stripped, hashtags if strict else ())
-        words = occurrences(topic_words(text, hashtags) for text in stripped)
-        return words, _sentiment(rows["sentiment"].to_numpy(), texts["clean_text"].to_numpy(), strict)
+        english = np.flatnonzero(is_english(stripped) & (shown != "") if makes_sentiment else [])
+        marks = word_features(shown[english].tolist()) if strict and len(english) else None
+        return occurrences(topic_words(text, hashtags) for text in stripped), english, marks
 
     with ThreadPool(1) as thread:  # the model releases the GIL. Unlike an executor, a pool does not hold up Ctrl-C
         pending = thread.apply_async(annotate)
-        vectors, (words, sentiment) = embed(untagged, sources), pending.get()
-    rows["sentiment"] = sentiment(vectors)
+        vectors, (words, english, marks) = embed(untagged, sources), pending.get()
+    if len(english):
+        made = predict_sentiment(marks, vectors[english]) if strict else vote(shown[english].tolist())
+        rows.loc[english, "sentiment"] = made
     return Prepared(rows, Features(vectors, words, np.array(list(map(bool, untagged)))), merged)
 
 
-def _sentiment(stated: np.ndarray, texts: np.ndarray, strict: bool) -> Callable[[np.ndarray], np.ndarray]:
-    """Fill in what the source lacks, for English texts. All that needs no embedding is done at once."""
-    filled, unknown = stated.copy(), np.flatnonzero(stated == NO_SENTIMENT)
-    readable = unknown[is_english(texts[unknown].tolist())] if len(unknown) else unknown
-    if not strict or not len(readable):
-        filled[readable] = vote(texts[readable].tolist()) if len(readable) else []
-        return lambda vectors: filled
-    words = word_features(texts[readable].tolist())
-
-    def predict(vectors: np.ndarray) -> np.ndarray:
-        filled[readable] = predict_sentiment(words, vectors[readable])
-        return filled
-
-    return predict
+def lacks_sentiment(rows: pd.DataFrame) -> bool:
+    return bool((rows["sentiment"] == NO_SENTIMENT).all())

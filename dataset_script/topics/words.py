@@ -1,4 +1,4 @@
-"""The words from which topics are named: no handles, numbers, stop words or words that were cut off."""
+"""The words from which topics are named: no handles, addresses, numbers, stop words or words that were cut off."""
 
 from array import array
 from collections.abc import Collection, Iterable
@@ -11,6 +11,7 @@ import regex
 from scipy.sparse import csr_array
 
 from ..text.cleaning import clean
+from ..text.spelling import UNSPACED
 
 # What scikit-learn's list, which was made for edited prose, lacks for tweets.
 _CHATTER = """amp retweet http https www com html semst did does doing don dont doesnt didnt isnt arent wasnt wont cant
@@ -18,6 +19,8 @@ ive youre theyre thats whats hes shes lets ain aint just like got gets getting g
 yes yeah lol lmao smh omg let say says said saying make makes know think want way thing things ppl bro guys yall"""
 
 _WORD = regex.compile(r"(?<![\w'])'?(\p{L}[\p{L}\p{M}]{2,29})(?:'s|')?(?![\w…]|'\w)")
+_CLAUSE = regex.compile(rf"([{UNSPACED}]+)")
+_EMAIL = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")
 
 
 class Occurrences(NamedTuple):
@@ -54,8 +57,12 @@ def _stop_words() -> frozenset[str]:
 
 
 def topic_words(stripped: str, hidden_hashtags: Collection[str] = ()) -> list[str]:
-    text = clean(stripped, hidden_hashtags, mentions=False).lower()
-    return [word for word in _WORD.findall(text) if word not in _stop_words()]
+    """In a script without spaces a run of letters is a whole clause, so each two in a row stand for a word."""
+    text = _EMAIL.sub(" ", stripped) if "@" in stripped else stripped
+    words: list[str] = []
+    for at, part in enumerate(_CLAUSE.split(clean(text, hidden_hashtags, mentions=False).lower())):
+        words += map("".join, pairwise(part)) if at % 2 else _WORD.findall(part)
+    return [word for word in words if word not in _stop_words()]
 
 
 def occurrences(texts: Iterable[list[str]]) -> Occurrences:

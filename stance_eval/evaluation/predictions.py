@@ -79,13 +79,15 @@ def read_predictions(source: Source, gold: Gold, reading: Reading, subset: bool)
         else:
             used["sentiment"], mappings["sentiment"] = [column], sentiment.mapping
             both = sentiment.predicted, sentiment.gold
+            if gold.stored and gold.stored.record["sentiment_is_made"]:
+                notes += ["the gold's sentiment was labelled by a program, not by people"]
             if lacking := int(np.isnan(sentiment.gold[covered]).sum()):
                 notes += [f"{lacking:,} rows have no sentiment in the gold, and count for stance alone"]
     answers = read.answers and [read.answers[code] for code in chosen.factorized[0][found.rows].tolist()]
+    if (run := read_run(table.name)) and run.corpus == gold.name and run.gold_hash != gold.content_hash:
+        notes += [f"they were made on another build of {gold.name}, whose rows, labels or folds differ"]
     account = account_of(table, used, mappings, notes)
-    return Predictions(
-        covered, read.values[found.rows], both, answers, account, found.how, table.origins, read_run(table.name)
-    )
+    return Predictions(covered, read.values[found.rows], both, answers, account, found.how, table.origins, run)
 
 
 def _read_rows(source: Source, gold: Gold, reading: Reading) -> tuple[Table, list[Table], list[int]]:

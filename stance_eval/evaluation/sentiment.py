@@ -1,6 +1,7 @@
 """Predicted sentiment, where both sides have one."""
 
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
 from dataset_script.files import roles
+from dataset_script.files.classes import sentiment_gaps
 from dataset_script.files.names import Fit, fit, says_gold, says_predicted
 from dataset_script.files.table import Column, Table, as_numbers
 from metric_script.labels import INVALID, SENTIMENT
@@ -54,11 +56,12 @@ def read_sentiments(table: Table, column: Column, rows: np.ndarray, gold: Gold, 
     if not (theirs := gold.columns.get("sentiment")):
         return None
     codes, cells = theirs.factorized
-    labelled = np.flatnonzero(np.array(list(map(bool, cells)))[codes] & (rows >= 0))
+    is_gap = np.array(sentiment_gaps(cells, {}))
+    labelled = np.flatnonzero(~is_gap[codes] & (rows >= 0))
     if not len(labelled):
         return None
     # As for stance, the user's mapping reaches only those of the gold's values that mean nothing without it.
-    has_meaning = numbers_in([*filter(None, cells)]) <= USUAL.keys()
+    has_meaning = numbers_in([*compress(cells, ~is_gap)]) <= USUAL.keys()
     stated = {
         value: label
         for value, label in reading.sentiment_labels.items()

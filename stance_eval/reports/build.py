@@ -31,8 +31,16 @@ def _notes(name: str, record: Record) -> list[Block]:
     facts = [f"left out {count:,} {reason}" for reason, count in record["dropped"].items()]
     if record["merged"]:
         facts.append(f"merged {record['merged']:,} repeats into the rows that they repeat")
+    if record["sentiment_is_made"] and record["texts"]:
+        facts.append("sentiment is " + ("model-labelled" if record["protocol"] == "strict" else "a vote of lexicons"))
     if record["no_sentiment"]:
-        facts.append(f"{record['no_sentiment']:,} texts have no sentiment, as they do not read as English")
+        why = ", as they do not read as English" * record["sentiment_is_made"]
+        facts.append(f"{record['no_sentiment']:,} rows have no sentiment{why}")
+    if record["protocol"] == "strict" and record["largest_group"] > max(20, record["texts"] / 20):
+        facts.append(
+            f"{record['largest_group']:,} rows are one group of twins, which no split may divide. If they are not "
+            "copies of one text, remove what they share, such as a footer, and build again"
+        )
     if any(dropped := [config["twins_dropped"] for config in configs]):
         facts.append(f"dropped {', '.join(f'{count:,}' for count in dropped)} training twins of held-out rows")
     if twins := sum(config["validation_twins_dropped"] for config in configs):

@@ -89,7 +89,7 @@ def test_fewer_rows_or_less_text_needs_replace(built, made_up_sources, tmp_path,
     with pytest.raises(stance_eval.StanceEvalError, match=r"100 rows.*only 80.*replace=True"):
         build_own(out, 80)
     command = ("build", "climate", "--sources", made_up_sources, "--out", out)
-    assert "texts, and the new one only 0" in cli(*command, fails=True)
+    assert "unchanged" in cli(*command)
     assert contents(out) == before
     cli(*command, "--replace")
     assert read_manifest(out)["climate"]["texts"] == 0

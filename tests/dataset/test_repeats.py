@@ -36,7 +36,7 @@ def test_a_viral_tweet_counts_once_in_folds_and_every_time_in_a_test_set(tmp_pat
     rows = made_up.sample().assign(sentiment="")
     viral = rows[:1].assign(text="Nobody mentions the glaciers", stance="against")
     retweets = [viral.assign(id=f"v{n}", text=f"RT @u{n}: {viral['text'][0]} https://t.co/{n}") for n in range(50)]
-    retweets[7]["sentiment"] = "positive"
+    retweets[0]["sentiment"], retweets[7]["sentiment"], retweets[8]["sentiment"] = "negative", "positive", "positive"
     rows = pd.concat([rows, *retweets, viral.assign(id="other", stance="neutral")], ignore_index=True)
     stance_eval.build(file=rows, name="x", out=tmp_path / "d")
     built = held_out(tmp_path / "d", "x").set_index("id")
@@ -71,4 +71,9 @@ def test_hydrating_in_rounds_keeps_the_texts_of_merged_tweets(tmp_path, made_up_
         record = stance_eval.build(tweets=dump, sources=made_up_sources, out=tmp_path / "d").corpora["climate"]
         assert record["merged"] >= 1
     assert held_out(tmp_path / "d", "climate")["repeats"].sum() == len(tweets)
+    assert stance_eval.build("climate", sources=made_up_sources, out=tmp_path / "d").unchanged == ["climate"]
+    (tmp_path / "d/stance-eval.json").write_text(
+        (tmp_path / "d/stance-eval.json").read_text().replace(record["fingerprint"], "of other code")
+    )
+    assert stance_eval.build("climate", sources=made_up_sources, out=tmp_path / "d").built == ["climate"]
     assert stance_eval.missing_ids(tmp_path / "d") == []

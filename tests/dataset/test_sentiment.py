@@ -16,7 +16,7 @@ from .leaks import configs
 
 FOREIGN = [
     "Der Klimawandel ist eine wunderbare Gelegenheit für unsere Stadt",
-    "Heute scheint die Sonne und ich bin glücklich",
+    "Klimaschutz ist Betrug! #ClimateStrike #FridaysForFuture #EndFossilFuels",
     "El cambio climático es una mentira de los gobiernos",
     "気候変動は深刻な問題です",
     "التغير المناخي خطر على الجميع",
@@ -43,28 +43,30 @@ def test_sentiment_is_the_majority_of_three_lexicons():
 
 
 def test_english_is_told_from_the_rest():
-    english = [clean(strip(text)) for text in sample()["text"]]
-    found = is_english([*FOREIGN, "😂", "", "2050", *english, "GOOD RIDDANCE", "so sad"])
+    english = list(map(strip, sample()["text"]))
+    found = is_english(
+        [*FOREIGN, "@bob 😂", "", "2050", *english, "#WeAreAllInThisTogether", "GOOD RIDDANCE", "so sad"]
+    )
     assert not found[: len(FOREIGN) + 3].any() and found[len(FOREIGN) + 3 :].all()
     assert is_english([*FOREIGN, "Na also", english[0]]).tolist() == [False] * 6 + [True]
 
 
 @pytest.mark.slow
 def test_only_english_gets_a_made_sentiment_and_the_rest_counts_for_stance_alone(tmp_path):
-    rows = sample().assign(sentiment="")
-    rows.loc[:4, "text"], rows.loc[4, "sentiment"] = FOREIGN, "positive"
+    rows = sample()
+    rows.loc[:4, "text"] = FOREIGN
     rows.loc[5:6, "text"] = ["What a wonderful, beautiful day, thank you all!", "I hate these disgusting, stupid liars"]
     result = stance_eval.build(file=rows, name="x", out=tmp_path / "d")
     built = pd.concat(fold["validation"] for fold in configs(tmp_path / "d", "x")).sort_values("id")
-    assert built["sentiment"].fillna(-1).tolist()[:7] == [-1, -1, -1, -1, 2, 2, 0]
-    assert "4 texts have no sentiment" in str(result)
+    assert built["sentiment"].fillna(-1).tolist()[:7] == [-1, -1, -1, -1, -1, 2, 0]
+    assert "model-labelled; 5 rows have no sentiment" in str(result)
     assert "model-labelled" in (tmp_path / "d/README.md").read_text("utf-8")
 
     said = built[["id", "stance"]].assign(predicted_sentiment=0, stance="favor")
     report = stance_eval.score(said, dataset=tmp_path / "d", corpus="x")
     expected = (built["sentiment"].dropna() == 0).groupby(built["fold"][built["sentiment"].notna()].values).mean()
     assert report["sentiment_accuracy"] == pytest.approx(100 * expected.mean())
-    assert "4 rows have no sentiment in the gold" in str(report)
+    assert "not by people" in str(report) and "5 rows have no sentiment in the gold" in str(report)
 
 
 @pytest.mark.slow
@@ -81,3 +83,21 @@ def test_the_model_beats_the_vote_by_five_points(real, sources, corpus):
     answers = predict_sentiment(word_features(texts), embed(texts, sources)), vote(texts)
     model, voted = (np.array([accuracy_score(truth, a), f1_score(truth, a, average="macro")]) for a in answers)
     assert (model - voted > 0.05).all()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gap", ["", "NaN", "None"])
+def test_a_sources_sentiment_is_not_topped_up(tmp_path, gap):
+    rows = sample()[:80].drop_duplicates("text").assign(sentiment=gap)
+    rows.loc[:2, "sentiment"] = ["negative", "neutral", "positive"]
+    result = stance_eval.build(file=rows, name="x", out=tmp_path / "d")
+    built = pd.concat(fold["validation"] for fold in configs(tmp_path / "d", "x")).sort_values("id")
+    assert built["sentiment"].dropna().tolist() == [0, 1, 2] and "model-labelled" not in str(result)
+
+
+@pytest.mark.parametrize("gap", ["", "NaN", "None", "NA", "null"])
+def test_gaps_in_a_gold_files_sentiment_are_not_scored(tmp_path, gap):
+    gold = pd.DataFrame({"id": list("abcd"), "stance": ["favor", "against"] * 2, "sentiment": [0, 2, None, 1]})
+    gold.to_csv(tmp_path / "gold.csv", index=False, na_rep=gap)
+    report = stance_eval.score(gold.assign(sentiment=[0, 2, 2, 0]), gold=tmp_path / "gold.csv")
+    assert report["sentiment_accuracy"] == pytest.approx(200 / 3)

@@ -32,6 +32,7 @@ def test_hidden_hashtags_and_topic_words():
     text = "@examplenews the #actonclimate #CarbonTax isn't Trump's 2017 plan for wi…"
     assert "act" not in clean(text, {"actonclimate"})
     assert topic_words(text, {"actonclimate"}) == ["carbon", "tax", "trump", "plan"]
+    assert topic_words("Mail jane.doe@example.org 气候变化 today") == ["mail", "气候", "候变", "变化", "today"]
 
 
 @given(st.lists(st.text(max_size=80), min_size=1, max_size=8))

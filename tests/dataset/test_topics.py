@@ -55,6 +55,7 @@ def test_what_transform_takes_and_refuses(built, tmp_path):
     model = stance_eval.topic_model(built, "fixed")
     rows = model.transform(iter(["https://t.co/x", "Ice \ud83d"]), "Warming")
     assert rows["input"][0] == "Warming: " and not rows["topic_scores"][0].any() and len(rows["topics"][1]) == 5
+    assert model.transform(["Ice"], " warming")["input"][0].startswith("Warming: Ice | ")
     assert list(model.transform([], [])) == list(rows)
     for texts, targets, message in [
         (["a"], None, "pass targets too"),

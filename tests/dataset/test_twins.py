@@ -41,6 +41,16 @@ UNRELATED = unrelated()
         (f"Coal has no future here {TAGS}", f"The river froze over again {TAGS}", False),
         ("Climate change is real", "Climate change is real and so are unicorns, my daughter says", False),
         ("I love global warming", "Love global warming.", True),
+        (f"{LONG}, {OTHER_END}", f"Could not agree more with this one, my friends: {LONG[:75]}…", True),
+        (
+            "Week 74 #ClimateStrike in Lucknow #Fridays #Future",
+            "Me too RT @a: Week 74 #ClimateStrike in Lucknow #Fridays #Future",
+            True,
+        ),
+        (f"{TAGS} Week # 140", f"{TAGS} Week # 165", True),
+        ("It is so very hot", "\U0001d5dc\U0001d601 is \U0001d600\U0001d5fc very hot", True),
+        ("La energía eólica dañará más aves según él", "La energia eolica danara mas aves segun el", True),
+        ("أزمة المناخ حقيقة", "ازمه المنـــاخ حقيقه", True),
         ("😂😂", "😂😂", True),
         ("It is hot", "It is not hot", False),
         ("😂😂", "🌍", False),
@@ -94,3 +104,18 @@ def test_the_order_of_the_rows_does_not_matter(order):
     texts = [strip(text) for text in sample()["text"].sort_values()[:60]]
     groups, shuffled = twin_groups(texts)[order], twin_groups([texts[row] for row in order])
     assert (groups[:, None] == groups).tolist() == (shuffled[:, None] == shuffled).tolist()
+
+
+@pytest.mark.parametrize("count", [12, 60])
+def test_a_footer_or_a_short_stock_opening_joins_nothing(count):
+    footer = "Download our free app today to get more stories like this one on your phone."
+    opening = "Thank you for the opportunity to comment on this proposal."
+    texts = [f"Yes. {footer}", *(f"{text} {footer}" for text in UNRELATED[:count])]
+    assert len(set(twin_groups(texts))) == len(texts)
+    texts = [opening, *(f"{opening} {text}" for text in UNRELATED[:count])]
+    assert len(set(twin_groups(texts))) == len(texts)
+
+
+def test_a_signature_does_not_join_long_texts():
+    texts = [f"{' '.join(UNRELATED[at : at + 4])} {LONG}" for at in range(0, 24, 4)]
+    assert len(set(twin_groups(texts))) == len(texts)

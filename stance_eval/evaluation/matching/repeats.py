@@ -19,6 +19,6 @@ def before_merging(sides: Sides) -> str | None:
         return None
     return (
         f"{table.name} does not match {sides.gold.name}, where rows with the same cleaned text, target and stance are "
-        f"merged into one: {sign}. Predictions for a folder that stance-eval 0.1 built are for other rows and folds. "
-        "Score them against that folder, or predict again on this one."
+        f"merged into one: {sign}. If the predictions are for a folder that stance-eval 0.1 built, they are for other "
+        "folds. Score them against that folder, or else predict the rows that this one has."
     )
