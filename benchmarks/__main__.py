@@ -6,7 +6,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-SECTIONS = ("metric", "coverage", "commands", "paths", "build", "topics", "protocols", "scale", "dumps")
+SECTIONS = ("metric", "coverage", "commands", "paths", "build", "topics", "protocols", "scale", "paper", "dumps")
 
 
 def main() -> None:

@@ -33,19 +33,19 @@ def run(scratch: Path) -> Iterator[list[str]]:
     SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
     build, envs = (*COMMAND, "build", "waterloo", "--out"), [cold_cache(scratch / f"cache{n}") for n in range(3)]
     peer = (sys.executable, PEERS / "build_with_bertopic.py", source)
-    turns = [(process(*build, scratch / f"out{n}", env=env), process(*peer)) for n, env in enumerate(envs)]
-    (_, ours, our_slowest), (their_fastest, theirs, _) = map(sorted, zip(*turns, strict=True))
+    _, ours, slowest = sorted(process(*build, scratch / f"out{n}", env=env) for n, env in enumerate(envs))
+    theirs = process(*peer)
     agree([read_manifest(scratch / "out0")["waterloo"]["rows"]], [int(theirs.result)])
     yield beside("`build waterloo`, cold embedding cache", "BERTopic", ours, theirs, 15)
-    # BERTopic is unseeded by default, and its time varies widely from run to run.
-    yield beside("The same, our slowest run of three against its fastest", "BERTopic", our_slowest, their_fastest, 15)
+    yield beside("The same, our slowest run of three", "BERTopic", slowest, theirs, 15)
     yield alone("The same into a new folder, embeddings cached", process(*build, scratch / "again", env=envs[0]))
     yield alone("The same again, nothing changed", process(*build, scratch / "again", env=envs[0], repeat=3), "at once")
 
     folder = str(stance_eval.build(out=scratch / "dataset").folder)
     files = {name: str(scratch / f"{name}.csv") for name in ("train", "validation")}
     for name, rows in datasets.load_dataset(folder, "waterloo_fold0", cache_dir=str(scratch / "hf")).items():
-        rows.to_pandas().assign(topics=list(map(str, rows["topics"]))).to_csv(files[name], index=False)
+        lists = {column: list(map(str, rows[column])) for column in ("topics", "topic_ids", "topic_scores")}
+        rows.to_pandas().assign(**lists).to_csv(files[name], index=False)
 
     def load(cached: bool, *arguments: str, **options: Any) -> list[int]:
         cache = scratch / "hf" if cached else tempfile.mkdtemp(dir=scratch)

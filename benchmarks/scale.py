@@ -71,7 +71,8 @@ def run(scratch: Path) -> Iterator[list[str]]:
 
     def twins(out: str) -> str:
         config = read_manifest(scratch / out)["climate"]["configs"]["climate_fold0"]
-        return f"{config['twins_dropped']:,} twins dropped in fold 0"
+        megabytes = sum(path.stat().st_size for path in (scratch / out).rglob("*.*")) / 1e6
+        return f"{config['twins_dropped']:,} twins dropped in fold 0; {megabytes:,.0f} MB on disk"
 
     dump, env = write_dump(scratch / "small.json", ids[: len(corpus)], texts), cold_cache(scratch / "cache1")
     small = process(*COMMAND, "build", "--tweets", dump, "--out", scratch / "small", env=env)

@@ -1,7 +1,6 @@
 """Bring each class of the training rows up to the largest."""
 
 import numpy as np
-from sklearn.utils import resample
 
 from .dealing import SEED
 
@@ -11,7 +10,7 @@ def oversample(stance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     random = np.random.RandomState(SEED)
     sizes = np.bincount(stance)
     copies = [
-        resample(np.flatnonzero(stance == label), n_samples=int(sizes.max() - size), random_state=random)
+        random.choice(np.flatnonzero(stance == label), sizes.max() - size)
         for label, size in enumerate(sizes)
         if 0 < size < sizes.max()
     ]

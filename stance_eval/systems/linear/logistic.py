@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_matrix, hstack
+from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import StandardScaler
 
 from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
@@ -27,7 +27,7 @@ class Logistic(System):
         state = {"words": (words := TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True))}
         features = words.fit_transform(task.rows["clean_text"])
         if self.options.topics:
-            state["scaler"] = StandardScaler().fit(_topic_scores(task.rows))
+            state["whitening"] = PCA(0.999, whiten=True, svd_solver="full").fit(_topic_scores(task.rows))
         features = _with_topics(features, state, task.rows)
         model = tuned(self, task.rows, lambda c: LogisticRegression(C=c, solver="newton-cg"), (10, 1, 100), features)
         return state | {"model": model}
@@ -39,11 +39,11 @@ class Logistic(System):
 
 
 def _with_topics(words: csr_matrix, state: State, rows: pd.DataFrame) -> csr_matrix:
-    """Scaled so that a row's scores weigh as much as its words."""
-    if "scaler" not in state:
+    """The scores are much alike, so they are whitened, and then made half as long as a row's words."""
+    if "whitening" not in state:
         return words
-    scores = state["scaler"].transform(_topic_scores(rows))
-    return hstack([words, scores / scores.shape[1] ** 0.5], "csr")
+    scores = state["whitening"].transform(_topic_scores(rows))
+    return hstack([words, scores / (2 * scores.shape[1] ** 0.5)], "csr")
 
 
 def _topic_scores(rows: pd.DataFrame) -> np.ndarray:
