@@ -80,7 +80,8 @@ def main() -> None:
     rows = rows[~np.isin(groups[: len(rows)], groups[len(rows) :])]
 
     texts = list(dict.fromkeys(filter(None, cleaned(rows))))
-    np.savez_compressed(WEIGHTS, **student_weights(texts, taught_scores(rows[rows["split"] == "train"], texts)))
+    weights = student_weights(texts, taught_scores(rows[rows["split"] == "train"], texts))
+    np.savez_compressed(WEIGHTS, allow_pickle=False, **weights)
 
     print(f"Taught on {len(texts):,} texts.\n")
     print("| Accuracy, macro F1 | Tweets | The model | The vote |\n|---|--:|--:|--:|")

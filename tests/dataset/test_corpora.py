@@ -83,7 +83,7 @@ def test_logistic_gains_from_topics(real):
 def test_topics_are_plain_words(real):
     rows = pd.concat([held_out(real, "waterloo"), next(configs(real, "semeval"))["train"]])
     found = {word for row in rows["topics"] for topic in row for word in topic}
-    assert all(re.fullmatch("[a-zñé]{3,}", word) for word in found)
+    assert all(re.fullmatch("[a-zñé]{3,}|[\u0e00-\u0e7f]{2}", word) for word in found)  # some tweets are in Thai
     assert not found & (ENGLISH_STOP_WORDS | {"http", "https", "amp", "semst", "realdonaldtrump"})
 
 

@@ -77,3 +77,15 @@ def test_hydrating_in_rounds_keeps_the_texts_of_merged_tweets(tmp_path, made_up_
     )
     assert stance_eval.build("climate", sources=made_up_sources, out=tmp_path / "d").built == ["climate"]
     assert stance_eval.missing_ids(tmp_path / "d") == []
+
+
+def test_a_built_split_can_hold_the_predictions_and_be_built_again(built, tmp_path):
+    rows = held_out(built, "sample")
+    said = rows.assign(mine=rows["stance"].where(rows["fold"] > 0, 2))
+    said.to_csv(tmp_path / "p.csv")
+    for predictions in (said, tmp_path / "p.csv"):
+        report = stance_eval.score(predictions, dataset=built, corpus="sample", stance_column="mine")
+        assert report.folds["1"]["f1"] == 100 > report.folds["0"]["f1"]
+    assert stance_eval.score(rows.assign(stance=2), dataset=built, corpus="sample")["recall_favor"] == 100
+    again = stance_eval.build(file=built / "sample/fold0/train.parquet", name="x", out=tmp_path / "d")
+    assert again.corpora["x"]["rows"] == (rows["fold"] > 0).sum()

@@ -137,7 +137,8 @@ def test_a_folded_corpus_gets_out_of_fold_predictions_and_models_see_no_labels(b
     assert "over 5 folds" in cli(
         "baseline", "logistic", "--dataset", built, "--corpus", "climate", "--out", tmp_path / "p.csv"
     )
-    assert sorted(pd.read_csv(tmp_path / "p.csv", dtype=str)["id"]) == sorted(made_up.climate()["id"][:-20])
+    predicted, merged = pd.read_csv(tmp_path / "p.csv", dtype=str), pd.read_parquet(built / "climate/repeats.parquet")
+    assert sorted([*predicted["id"], *merged["id"]]) == sorted(made_up.climate()["id"][:-20])
     assert len(seen) == 10 and not pd.concat(seen)["text"].str.contains("#ClimateHoax", case=False).any()
     for rows, test in zip(seen[::2], seen[1::2], strict=True):
         assert not {"stance", "sentiment", "id"} & set(test) and not {*rows["clean_text"]} & {*test["clean_text"]}
