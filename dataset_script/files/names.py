@@ -59,8 +59,6 @@ def says_gold(name: str | None) -> bool:
 
 def says_other_role(name: str | None) -> bool:
     """Whether it is plainly not a stance."""
-    if name in ("repeats", "topic_ids", "topic_scores"):  # a built split's
-        return True
     if fit(name, "sentiment") or words_of(name or "")[:1] == ["is"]:
         return not fit(name, "stance") or "stance" not in words_of(name or "")
     if "target" in words_of(name or "") and not fit(name, "stance"):
