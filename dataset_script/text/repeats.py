@@ -9,17 +9,16 @@ from ..corpora.spec import NO_SENTIMENT
 def merge_repeats(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The first of each set of repeats, with their number; and the others' IDs and texts, with the ID that was kept.
 
-    It gets their commonest sentiment, or none on a tie. Rows keep their index.
+    It gets their commonest sentiment, the earliest on a tie. Rows keep their index.
     Where the source fixes the folds, repeats are merged within each.
     """
     alone = np.where(rows["clean_text"] == "", rows.index, -1)  # two links or pictures are not the same post
     keys = [rows[name] for name in ("clean_text", "target", "stance", "fold") if name in rows]
     same = rows.groupby([*keys, alone], sort=False).ngroup()
-    votes = pd.DataFrame({label: rows["sentiment"] == label for label in range(3)}).groupby(same).transform("sum")
-    has_winner = votes.eq(votes.max(axis=1), axis=0).sum(axis=1) == 1
+    votes = rows.groupby([same, "sentiment"])["id"].transform("size").where(rows["sentiment"] != NO_SENTIMENT, 0)
     rows = rows.assign(
         repeats=np.bincount(same)[same],
-        sentiment=votes.idxmax(axis=1).where(has_winner, NO_SENTIMENT).astype(np.int8),
+        sentiment=rows["sentiment"][votes.groupby(same).idxmax()].to_numpy()[same],
         kept_id=rows["id"].groupby(same).transform("first"),
     )
     is_repeat = same.duplicated()

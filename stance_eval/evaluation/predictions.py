@@ -24,6 +24,8 @@ from .reading import Reading, Source, read_tables, sizes_without
 from .runs import Run, read_run
 from .sentiment import find_sentiment, read_sentiments
 
+BUILT = ("repeats", "topic_ids", "topic_scores")  # columns of a built split that look like classes or logits
+
 
 @dataclass(frozen=True)
 class Predictions:
@@ -44,6 +46,7 @@ def read_predictions(source: Source, gold: Gold, reading: Reading, subset: bool)
     its_gold = _golds_own_column(table, gold, reading)
     ids = roles.find(table, "id", reading.id_column, reading.option("id_column"), ())
     taken = [ids, *table.named(reading.sentiment_column or ""), *its_gold]
+    taken += [own for own in table.columns if own.name in BUILT]
     candidates = find_candidates(table, reading, taken)
     labels = [column for candidate in candidates for column in candidate.columns]
     unnamed = unnamed_roles(table, [*labels, *its_gold])

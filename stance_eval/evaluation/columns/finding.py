@@ -15,8 +15,6 @@ from ..reading import Reading
 from .candidate import Candidate
 from .scores import score_sets
 
-BUILT = ("repeats", "topic_ids", "topic_scores")  # columns of a built split that look like classes or logits
-
 
 def find_candidates(table: Table, reading: Reading, taken: Collection[Column | None]) -> list[Candidate]:
     if reading.stance_column:
@@ -25,8 +23,7 @@ def find_candidates(table: Table, reading: Reading, taken: Collection[Column | N
 
 
 def _free(table: Table, taken: Collection[Column | None]) -> list[Column]:
-    columns = (own for own in table.columns if own.name not in BUILT and not (own.name == "" and own.position == 0))
-    return [own for own in columns if own not in taken]
+    return [own for own in table.columns if own not in taken and not (own.name == "" and own.position == 0)]
 
 
 def likely_candidates(table: Table, reading: Reading, taken: Collection[Column | None]) -> list[Candidate]:
