@@ -32,7 +32,7 @@ def cross_validate(dataset: str, corpus: str, encoder: str, epochs: int = 4, rat
     results = []
     for fold in range(5):
         data = load_dataset(dataset, f"{corpus}_fold{fold}")
-        # Not `input`: its 50 topic words make a tweet three times as long. See docs/topics.md.
+        # Not `input`: its 50 topic words make a tweet four times as long. See docs/topics.md.
         data = data.map(lambda rows: tokenizer(rows["clean_text"], truncation=True, max_length=160), batched=True)
         data = data.rename_column("stance", "label")  # under any other name, compute_metrics is silently skipped
         set_seed(fold)
