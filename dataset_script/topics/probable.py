@@ -1,6 +1,6 @@
 """Each point's most probable clusters, in the order of HDBSCAN's `all_points_membership_vectors`.
 
-That walks the cluster tree anew for every point and cluster, which takes hours on 70,000 tweets.
+That walks the cluster tree anew for every point and cluster, which takes far too long on 70,000 tweets.
 """
 
 from typing import TYPE_CHECKING

@@ -24,8 +24,6 @@ from .reading import Reading, Source, read_tables, sizes_without
 from .runs import Run, read_run
 from .sentiment import find_sentiment, read_sentiments
 
-BUILT = ("repeats", "topic_ids", "topic_scores")  # columns of a built split that look like classes or logits
-
 
 @dataclass(frozen=True)
 class Predictions:
@@ -45,8 +43,7 @@ def read_predictions(source: Source, gold: Gold, reading: Reading, subset: bool)
     table, parts, sizes = _read_rows(source, gold, reading)
     its_gold = _golds_own_column(table, gold, reading)
     ids = roles.find(table, "id", reading.id_column, reading.option("id_column"), ())
-    taken = [ids, *table.named(reading.sentiment_column or ""), *its_gold]
-    taken += [own for own in table.columns if own.name in BUILT]
+    taken = [ids, *table.named(reading.sentiment_column or ""), *its_gold, *_built_columns(table)]
     candidates = find_candidates(table, reading, taken)
     labels = [column for candidate in candidates for column in candidate.columns]
     unnamed = unnamed_roles(table, [*labels, *its_gold])
@@ -109,6 +106,11 @@ def _has_header_of_zero(table: Table, gold: Gold) -> bool:
     return is_bare_file and len(table) == len(gold) + 1 and table.columns[0].sample[0] == "0"
 
 
+def _built_columns(table: Table) -> list[Column]:
+    """Those of a built split that look like classes or logits."""
+    return [own for own in table.columns if own.name in ("repeats", "topic_ids", "topic_scores")]
+
+
 def _golds_own_column(table: Table, gold: Gold, reading: Reading) -> list[Column]:
     """Where the table is the gold's too, the gold's column. Another must then be the predictions."""
     if {*table.origins}.isdisjoint(gold.table.origins):
@@ -118,7 +120,7 @@ def _golds_own_column(table: Table, gold: Gold, reading: Reading) -> list[Column
     if reading.stance_column:
         has_another = {*own}.isdisjoint(table.named(reading.stance_column))
     else:
-        has_another = bool(likely_candidates(table, reading, own))
+        has_another = bool(likely_candidates(table, reading, [*own, *_built_columns(table)]))
     if own and not has_another:
         raise StanceEvalError(
             f"The predictions and the gold are the same column ({own[0]}) of {table.name}. {table.listing()} "

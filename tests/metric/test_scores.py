@@ -161,7 +161,7 @@ def test_the_cards_examples_run(monkeypatch, tiny_encoder, tmp_path):
 
     for kind in (AutoModel, AutoTokenizer):  # without its three-class head
         kind.from_pretrained(tiny_encoder).save_pretrained(tmp_path)
-    rows = datasets.Dataset.from_dict({"input": ["hoax", "planet"] * 16, "stance": [1, 2] * 16})
+    rows = datasets.Dataset.from_dict({"clean_text": ["hoax", "planet"] * 16, "stance": [1, 2] * 16})
     args = TrainingArguments(tmp_path, num_train_epochs=10, learning_rate=5e-3, save_strategy="no", report_to="none")
     trainer = names["two_class_trainer"](datasets.DatasetDict(train=rows, validation=rows), tmp_path, args)
     trainer.train()
