@@ -25,7 +25,8 @@ def run_demo(out: str | Path | None = None) -> str:
     datasets.disable_progress_bars()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(out or Path(scratch, "demo")).expanduser().resolve()
-        rows = build("sample", out=folder).corpora["sample"]["rows"]
+        record = build("sample", out=folder).corpora["sample"]
+        rows = record["texts"] - (record["merged"] or 0)
         metric, results = evaluate.load(METRIC), []
         note("Training a logistic regression on each fold")
         for fold in range(FOLDS):
