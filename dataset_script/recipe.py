@@ -22,10 +22,10 @@ Said = Mapping[Any, str]  # from a value to the name of its class, or to "skip"
 
 PROTOCOLS = ("strict", "paper")
 # Another version of any of these, or of Python, can change the bytes.
-LIBRARIES = """afinn chardet ftfy ijson jinja2 nltk numpy onnx onnxruntime orjson pandas py3langid pyarrow
-python-calamine pyyaml regex safetensors scikit-learn scipy stopwordsiso textblob tokenizers vaderSentiment
-wordninja""".split()  # noqa: SIM905
-PAPER_LIBRARIES = ["bertopic", "hdbscan", "llvmlite", "numba", "pynndescent", "umap-learn"]
+LIBRARIES = """chardet ftfy ijson jinja2 numpy onnx onnxruntime orjson pandas py3langid pyarrow python-calamine pyyaml
+regex safetensors scikit-learn scipy stopwordsiso tokenizers""".split()  # noqa: SIM905
+LEXICON_LIBRARIES = ["nltk", "textblob", "vaderSentiment"]
+PAPER_LIBRARIES = [*LEXICON_LIBRARIES, "afinn", "bertopic", "hdbscan", "llvmlite", "numba", "pynndescent", "umap-learn"]
 
 
 @dataclass(frozen=True)

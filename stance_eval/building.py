@@ -53,8 +53,8 @@ class Build(Result):
 class BuildError(StanceEvalError):
     """Some corpora failed. `build` says what became of the others."""
 
-    def __init__(self, build: Build) -> None:
-        super().__init__("\n".join(build.failed.values()))
+    def __init__(self, build: Build, message: str) -> None:
+        super().__init__(message)
         self.build = build
 
 
@@ -110,7 +110,7 @@ def build(
     unchanged = [recipe.name for recipe in recipes if recipe.name not in (*built, *failed)]
     result = Build(Path(out), manifest, built, unchanged, failed)
     if failed:
-        raise BuildError(result)
+        raise BuildError(result, found.merged(failed.values()))
     return result
 
 
@@ -174,7 +174,7 @@ def fetch(names: str | Sequence[str] = (), *, out: str | Path, all: bool = False
         except StanceEvalError as error:
             failures.append(str(error))
     if failures:
-        raise StanceEvalError("\n".join(failures))
+        raise StanceEvalError(sources.merged(failures))
     return files
 
 

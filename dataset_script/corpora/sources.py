@@ -2,19 +2,32 @@
 
 import csv
 import os
+from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..advice import keyword
 from ..errors import StanceEvalError
-from ..files.cache import cache_folder, file_digest
+from ..files.cache import cache_folder, digest, file_digest
 from ..progress import note
 
+if TYPE_CHECKING:
+    from ..files.download import Downloader
+
 TABLE = Path(__file__).with_name("sources.tsv")
-TIMEOUT = (4, 20)  # seconds to connect, and between bytes
+SHOWN = 3  # files in a message. A longer list goes into a file
 
 Mirrors = dict[str, str]  # address -> SHA-256 of the bytes there, in the order to try
+
+
+class Lack(NamedTuple):
+    corpus: str
+    path: Path
+    address: str
+    problem: str
 
 
 def mirrors_of(prefix: str, sources: Path) -> dict[str, Mirrors]:
@@ -32,7 +45,7 @@ class Sources:
 
     folder: Path
     download: bool
-    unreachable: set[str] = field(default_factory=set)  # hosts; waiting for each once is enough
+    _lacks: dict[str, list[Lack]] = field(default_factory=dict)  # by the message that told of them
 
     @classmethod
     def at(cls, folder: str | Path | None = None) -> Sources:
@@ -43,17 +56,27 @@ class Sources:
     def files(self, corpus: str, table: Path | None = None, prefix: str = "") -> dict[str, Path]:
         """The corpus's files by name, each checked against its checksum now. The error lists all that are not there."""
         files = mirrors_of(prefix or f"{corpus}/", table or TABLE)
-        problems = [
-            f"  {self.folder / name}: {problem}\n    get it from {next(iter(mirrors))}"
+        lacks = [
+            Lack(corpus, self.folder / name, next(iter(mirrors)), problem)
             for name, mirrors in files.items()
             if (problem := self._obtain(self.folder / name, mirrors))
         ]
-        if problems:
-            raise StanceEvalError(
-                f"Cannot get the files of {corpus}. Save each at the path shown, or run `stance-eval fetch` "
-                f"on a machine with a network and pass that folder as {keyword.sources}.\n" + "\n".join(problems)
-            )
+        if lacks:
+            self._lacks[message := _told(lacks)] = lacks
+            raise StanceEvalError(message)
         return {name: self.folder / name for name in files}
+
+    def merged(self, messages: Iterable[str]) -> str:
+        """Several corpora's failures, with one message for all the files that they lack."""
+        distinct = dict.fromkeys(messages)
+        lacks = [lack for own in distinct for lack in self._lacks.get(own, ())]
+        return "\n".join([*([_told(lacks)] if lacks else []), *(own for own in distinct if own not in self._lacks)])
+
+    @cached_property
+    def _downloader(self) -> "Downloader":
+        from ..files.download import Downloader
+
+        return Downloader()
 
     def _obtain(self, path: Path, mirrors: Mirrors) -> str | None:
         """Make sure that `path` holds the right bytes, or say why it does not."""
@@ -63,34 +86,29 @@ class Sources:
         if not self.download:
             expected = next(iter(mirrors.values()))
             return f"wrong checksum (SHA-256 {found[:12]}..., expected {expected[:12]}...)" if found else "missing"
+        if not all(map(self._downloader.has_given_up, mirrors)):
+            note(f"Downloading {path.relative_to(self.folder).as_posix()}")
         failures = []
         for address, checksum in mirrors.items():
-            if not (failure := self._download(address, checksum, path)):
+            if not (failure := self._downloader.get(address, checksum, path)):
                 return None
             failures.append(failure)
         return "; ".join(dict.fromkeys(failures))
 
-    def _download(self, address: str, checksum: str, path: Path) -> str | None:
-        import pooch
-        import requests
 
-        host = urlsplit(address).netloc
-        if host not in self.unreachable:
-            note(f"Downloading {path.relative_to(self.folder)}")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            pooch.get_logger().setLevel("WARNING")
-            try:  # pooch moves a download into place only once its checksum is right
-                pooch.retrieve(address, checksum, path.name, path.parent, None, pooch.HTTPDownloader(timeout=TIMEOUT))
-            except requests.HTTPError as error:
-                return f"{host} answered {error.response.status_code}"
-            except (requests.ConnectionError, requests.Timeout) as error:
-                if "Connection aborted" in str(error):  # it was there, and may serve the next file
-                    return f"{host} broke off the download"
-                self.unreachable.add(host)
-            except requests.RequestException:
-                return f"{host} broke off the download"
-            except ValueError:
-                return f"{host} sent a file with the wrong checksum"
-            else:
-                return None
-        return f"cannot reach {host}"
+def _told(lacks: Collection[Lack]) -> str:
+    if len(lacks) <= SHOWN:
+        lines = [f"{own.path}: {own.problem}\n    get it from {own.address}" for own in lacks]
+    else:
+        causes = Counter(own.problem.partition(" (SHA")[0] for own in lacks)
+        listing = cache_folder("lists") / f"missing-{digest(lacks)[:8]}.tsv"
+        rows = "".join(f"{own.path}\t{own.address}\t{own.problem}\n" for own in lacks)
+        listing.write_text(f"save as\taddress\tproblem\n{rows}", encoding="utf-8")
+        lines = [f"{count} file{'s' * (count > 1)}: {cause}" for cause, count in causes.items()]
+        lines.append(f"Each one's path and address are in {listing}")
+    return (
+        f"Cannot get the files of {', '.join(dict.fromkeys(own.corpus for own in lacks))}.\n  "
+        + "\n  ".join(lines)
+        + "\nSave each at its path, or run `stance-eval fetch` on a machine with a network and pass that folder as "
+        f"{keyword.sources}."
+    )

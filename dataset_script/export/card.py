@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import jinja2
-import yaml
+from huggingface_hub import CardData
 
 from ..corpora import SHOWN_FIRST
 from ..files.cache import digest
@@ -39,7 +39,7 @@ def dataset_card(manifest: Manifest, repo: str | None = None, metric: str | None
     body = template.render(
         corpora=manifest, two_classes=two_classes, repo=repo, metric=metric, shown=manifest[corpus], config=config
     )
-    return f"---\n{yaml.safe_dump(_metadata(manifest, bool(repo)), sort_keys=False, allow_unicode=True)}---\n\n{body}"
+    return f"---\n{CardData(**_metadata(manifest, bool(repo)))}\n---\n\n{body}"
 
 
 def _metadata(manifest: Manifest, is_published: bool) -> dict[str, object]:

@@ -46,7 +46,6 @@ def versions(libraries: Iterable[str]) -> list[str | None]:
 
 
 def code_digest(*folders: Path) -> str:
-    paths = (
-        path for own in folders for kind in ("py", "tsv", "jinja", "npz") for path in sorted(own.rglob(f"*.{kind}"))
-    )
+    kinds = ("py", "tsv", "jinja", "npz", "xz")
+    paths = (path for own in folders for kind in kinds for path in sorted(own.rglob(f"*.{kind}")))
     return digest(list(map(file_digest, paths)))

@@ -9,7 +9,7 @@ from typing import IO, Any, NamedTuple
 from ..errors import StanceEvalError
 from .encoding import STRAY
 from .limits import LINE, NESTING
-from .opening import Text, head, lines_of
+from .opening import ASSIGNMENT, Text, head, lines_of
 
 _STEP = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
@@ -26,6 +26,8 @@ def json_values(file: IO[bytes], name: str, encoding: str | None) -> tuple[str, 
     found = json.detect_encoding(start)
     opening = start.decode(found, "ignore").lstrip()
     text = Text(file, encoding if encoding and found == "utf-8" else found, STRAY)
+    if assignment := ASSIGNMENT.match(opening):
+        opening = opening.removeprefix(text.read(assignment.end()))
     is_array = opening.startswith("[") and not re.match(r'\[[-\d"][^\n]*\]\s*\n\s*\[', opening)  # or a list a line
     if is_array or re.match(r"\{\s*[\r\n]", opening):
         return "item", _items(text, name, "item" if is_array else "")

@@ -21,6 +21,8 @@ from .limits import LINE
 
 SAMPLE = 16 * 2**20  # bytes from which a file's encoding and layout are judged
 
+ASSIGNMENT = re.compile(r"window\.YTD\.[\w.]+ *= *")  # before the JSON in an archive from X
+
 _PACKED: dict[bytes, ModuleType] = {
     rb"\x1f\x8b": gzip,
     rb"BZh\d1AY": bz2,
@@ -93,7 +95,7 @@ def format_of(file: IO[bytes], name: str) -> str:
                 raise StanceEvalError(f"{name} is {found}. Pass a CSV, JSON, Parquet, xlsx or .npy file.")
             return found
     text = start.decode(json.detect_encoding(start), "ignore")
-    return "json" if re.match(r'\s*(\{\s*["}]|\[\s*[-\d"{\[\]])', text) else "delimited"
+    return "json" if re.match(r'\s*(\{\s*["}]|\[\s*[-\d"{\[\]])', text) or ASSIGNMENT.match(text) else "delimited"
 
 
 def count_lines(file: IO[bytes]) -> int:

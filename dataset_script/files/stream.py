@@ -16,20 +16,14 @@ from .json_values import Broken, json_values
 from .memory import from_mapping
 from .opening import format_of, open_bytes
 from .table import Table
+from .tweet_fields import is_dump, tweets_of_page
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 CHUNK = 4_000
-_OF_A_PAGE = {"data", "includes", "meta", "errors", "matching_rules", "__twarc"}
 
 Cellmap = dict[str, Any]  # one row, by its columns' names
-
-
-class PagedTweet(dict[str, Any]):
-    """A tweet from a page of X's API, which `included` others, such as the one that it retweets."""
-
-    included: list[Cellmap]
 
 
 @dataclass
@@ -79,9 +73,9 @@ class Stream:
 
     def _json(self, file: IO[bytes]) -> Iterator[Cellmap]:
         unit, values = json_values(file, str(self.path), self.wanted.encoding)
-        values = ((place, {"data": own["statuses"]} if _is_search(own) else own) for place, own in values)
         first = list(islice(values, 2))
-        if len(first) == 1 and isinstance(only := first[0][1], dict) and not is_one_row(only) and not _is_page(only):
+        only = first[0][1] if len(first) == 1 else None
+        if isinstance(only, dict) and not is_one_row(only) and tweets_of_page(only) is None and not is_dump((), [only]):
             yield from self._rows(from_mapping(only, str(self.path)))
             return
         for place, value in chain(first, values):
@@ -91,10 +85,8 @@ class Stream:
                 yield {f"column {at}": cell for at, cell in enumerate(value, 1)}
             elif not isinstance(value, dict):
                 yield {"column 1": value}
-            elif _is_page(value):
-                for tweet in map(PagedTweet, value["data"] if isinstance(value["data"], list) else [value["data"]]):
-                    tweet.included = (value.get("includes") or {}).get("tweets") or []
-                    yield tweet
+            elif (tweets := tweets_of_page(value)) is not None:
+                yield from tweets
             else:
                 yield value
 
@@ -109,16 +101,6 @@ class Stream:
                 yield from batch.to_pylist()
         except pa.ArrowException as error:
             raise StanceEvalError(f"Cannot read {self.path} as Parquet: {error}") from None
-
-
-def _is_search(value: object) -> bool:
-    """A page of API v1.1."""
-    return isinstance(value, dict) and value.keys() - {"search_metadata"} == {"statuses"}
-
-
-def _is_page(value: Cellmap) -> bool:
-    tweets = data if isinstance(data := value.get("data"), list) else [data]
-    return value.keys() <= _OF_A_PAGE and all(isinstance(own, dict) for own in tweets)
 
 
 def cell_of(row: Cellmap, name: str) -> Any:

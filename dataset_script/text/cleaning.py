@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import regex
 
+from .segmenting import segment
+
 # Some tools moved the bytes that cp1252 lacks to a private range, where ftfy does not look for them.
 _MOVED_BYTES = {0xF100 + byte: byte for byte in range(0x80, 0xA0)}
 # Lost characters, and mojibake that has lost a byte. Its first two characters are a pair that no word has.
@@ -73,9 +75,7 @@ def _split(name: str) -> tuple[str, str]:
     words: list[str] = []
     for piece in pieces:
         if shortest <= len(piece) <= 60 and piece.isascii() and piece.isalpha():
-            import wordninja
-
-            parts = wordninja.split(piece)
+            parts = segment(piece)
             words += parts if len(piece) >= 3 * len(parts) else [piece]  # crumbs mean an unknown name
         else:
             words.append(piece)

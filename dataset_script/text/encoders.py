@@ -9,6 +9,7 @@ import numpy as np
 from ..advice import keyword
 from ..errors import StanceEvalError
 from ..files.cache import cache_folder, file_digest
+from ..files.download import tls_fault
 from .bert_graph import bert_graph
 
 if TYPE_CHECKING:
@@ -45,8 +46,9 @@ class EmbeddingModel(NamedTuple):
         try:
             return Path(hf_hub_download(self.repo, name, revision=self.revision, cache_dir=cache_folder("models")))
         except Exception as error:  # the client lets through the errors of whichever transport it uses
+            cause = f"no secure connection: {fault}" if (fault := tls_fault(error)) else type(error).__name__
             raise StanceEvalError(
-                f"Cannot download {name} of the embedding model {self.repo} ({type(error).__name__}). Without a "
+                f"Cannot download {name} of the embedding model {self.repo} ({cause}). Without a "
                 f"network, run `stance-eval fetch {self.folder}` on a machine that has one, and name that folder in "
                 f"{keyword.sources} or STANCE_EVAL_SOURCES."
             ) from error

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from ..errors import StanceEvalError
+from ..errors import lacks_extra
 from ..progress import note
 from ..splits.dealing import SEED
 from ..text.embeddings import LENGTH
@@ -16,8 +16,9 @@ from .words import Occurrences
 
 
 def check_installed() -> None:
-    if find_spec("bertopic") is None:
-        raise StanceEvalError('The paper protocol needs BERTopic. In the checkout, run: pip install ".[paper]"')
+    for name in ("bertopic", "afinn", "textblob", "vaderSentiment"):
+        if find_spec(name) is None:
+            raise lacks_extra("The paper protocol", name, "paper")
 
 
 @dataclass(frozen=True)

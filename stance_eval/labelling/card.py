@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import jinja2
-import yaml
+from huggingface_hub import CardData
 
 from dataset_script.export.markdown import escape_markdown
 from metric_script import __version__
@@ -28,7 +28,7 @@ def model_card(job: Job, preparation: Preparation, report: Report, rows: int, ca
     )
     templates.filters["text"] = escape_markdown
     return templates.get_template("card.md.jinja").render(
-        metadata=yaml.safe_dump(metadata),
+        metadata=CardData(**metadata),
         system=_public(job.choice.name),
         corpus=job.stored.name_of_corpus,
         about=about,

@@ -1,22 +1,16 @@
 """The posts in a user's file: which column has their text, and which their target."""
 
-import ast
-import json
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
 
 from dataset_script.advice import keyword
-from dataset_script.corpora.tweets import whole_text
+from dataset_script.corpora.placeholders import is_placeholder
 from dataset_script.errors import StanceEvalError
 from dataset_script.files import roles
 from dataset_script.files.memory import from_rows
 from dataset_script.files.names import Fit, fit
-from dataset_script.files.stream import Cellmap, PagedTweet, Stream, cell_of
+from dataset_script.files.stream import Cellmap, Stream, cell_of
 from dataset_script.files.table import Table, as_text
-
-# With any of these, `text` may be cut short.
-_OF_A_TWEET = {"full_text", "extended_tweet", "note_tweet", "retweeted_status", "referenced_tweets", "truncated"}
+from dataset_script.files.tweet_fields import is_dump, is_read, whole_text
 
 
 @dataclass(frozen=True)
@@ -38,9 +32,7 @@ class Posts:
     ) -> Posts:
         """By some of the rows, and what the user said."""
         table = from_rows([dict.fromkeys(columns) | row for row in rows], str(stream.path), range(1, len(rows) + 1))
-        is_dump = text is None and any(name.partition(".")[0] in _OF_A_TWEET for name in columns)
-        is_dump = is_dump and any(whole_text(_as_tweet(row), ()) for row in rows)
-        found = None if is_dump else _text_column(table, text)
+        found = None if text is None and is_dump(columns, rows) else _text_column(table, text)
         if target is not None and target_column:
             raise StanceEvalError(f"Pass {keyword.target} or {keyword.target_column}, not both.")
         named = None
@@ -49,7 +41,7 @@ class Posts:
                 table, "target", target_column, keyword.target_column, (), Fit.USUAL if needs_targets else Fit.OWN
             )
         posts = cls(found, named.name if named else None, target or "")
-        for name in (posts.text_column, posts.target_column, *["text"] * is_dump):
+        for name in (posts.target_column, *([found] if found else filter(is_read, columns))):
             if name in stream.faults:
                 raise StanceEvalError(stream.faults[name])
         return posts
@@ -57,30 +49,11 @@ class Posts:
     def texts(self, rows: list[Cellmap]) -> list[str]:
         if self.text_column:
             return [as_text(cell_of(row, self.text_column)) for row in rows]
-        found = (whole_text(_as_tweet(row), row.included if isinstance(row, PagedTweet) else ()) for row in rows)
-        return [own[2].replace("\\n", "\n") if own else "" for own in found]  # twarc-csv escapes line breaks
+        texts = (whole_text(row)[0].replace("\\n", "\n") for row in rows)  # twarc-csv escapes line breaks
+        return ["" if is_placeholder(text) else text for text in texts]
 
     def targets(self, rows: list[Cellmap]) -> list[str]:
         return [as_text(cell_of(row, self.target_column)) if self.target_column else self.target for row in rows]
-
-
-def _as_tweet(row: Cellmap) -> Cellmap:
-    """A table has a tweet's objects as JSON in a cell, or spread over columns such as extended_tweet.full_text."""
-    tweet = {"text": row.get("text")}
-    for name, cell in row.items():
-        if cell and name.partition(".")[0] in _OF_A_TWEET:
-            *outer, inner = name.split(".")
-            home = reduce(lambda own, part: own.setdefault(part, {}) if isinstance(own, dict) else {}, outer, tweet)
-            if isinstance(home, dict):
-                home[inner] = _parsed(cell) if isinstance(cell, str) and not inner.endswith("text") else cell
-    return tweet
-
-
-def _parsed(cell: str) -> object:
-    for parse in (json.loads, ast.literal_eval) if cell[0] in "[{" else ():  # pandas writes Python's own notation
-        with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
-            return parse(cell)
-    return cell
 
 
 def _text_column(table: Table, name: str | None) -> str:

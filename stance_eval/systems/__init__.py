@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from dataset_script.errors import StanceEvalError
+from dataset_script.errors import lacks_extra
 from dataset_script.registry import Registry
 
 if TYPE_CHECKING:
@@ -33,4 +33,4 @@ def system_named(name: str) -> type["System"]:
     try:
         return SYSTEMS.get(name)
     except ModuleNotFoundError as error:
-        raise StanceEvalError(f'{name} needs {error.name}. In the checkout, run: pip install ".[torch]"') from error
+        raise lacks_extra(name, error.name, "lexicons" if name == "two-step-svm" else "torch") from error

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from dataset_script.errors import StanceEvalError
+from dataset_script.errors import StanceEvalError, lacks_extra
 
 from . import SYSTEMS, system_named
 from .function import Labeller, system_of
@@ -73,4 +73,4 @@ def module_of(name: str, extra: str) -> ModuleType:
     try:
         return import_module(name, __package__)
     except ModuleNotFoundError as error:
-        raise StanceEvalError(f'That needs {error.name}. In the checkout, run: pip install ".[{extra}]"') from error
+        raise lacks_extra("That", error.name, extra) from error

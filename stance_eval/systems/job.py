@@ -18,7 +18,7 @@ from dataset_script.export.manifest import holds_text
 from dataset_script.export.stored import Stored
 from dataset_script.files.cache import cache_folder, code_digest, digest, versions
 from dataset_script.progress import note
-from dataset_script.recipe import LIBRARIES
+from dataset_script.recipe import LEXICON_LIBRARIES, LIBRARIES
 from metric_script import __version__
 from metric_script.labels import SENTIMENT
 
@@ -116,7 +116,8 @@ class Job:
     def saves(self) -> Path:
         """Where its unfinished work is kept."""
         code = code_digest(Path(__file__).parent, Path(dataset_script.__path__[0]))
-        return cache_folder("runs") / digest(self.record, code, versions([*LIBRARIES, "torch", "transformers"]))
+        libraries = versions([*LIBRARIES, *LEXICON_LIBRARIES, "torch", "transformers"])
+        return cache_folder("runs") / digest(self.record, code, libraries)
 
     def run(self, out: str | Path | None = None, is_last: bool = True) -> pd.DataFrame:
         """Unless it `is_last`, its work stays until `forget`, in case a later run fails."""

@@ -1,8 +1,10 @@
 import pytest
+import wordninja
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dataset_script.text.cleaning import clean, strip
+from dataset_script.text.segmenting import segment
 from dataset_script.text.twins import twin_groups
 from dataset_script.topics.words import topic_words
 
@@ -48,3 +50,13 @@ def test_any_text_is_cleaned_to_one_line_and_is_its_retweets_twin(texts):
 @pytest.mark.parametrize("text", ["PÍŠE VÍŽ BLÍŽE", "¿SÍ¿ AQUÍ¿qué", "NÃO À maïs þaðan", "Їжак Ελλάδα می‌خواهم İĞNE"])
 def test_cleaning_leaves_other_languages_whole(text):
     assert clean(strip(text)) == text
+
+
+@given(
+    st.lists(
+        st.sampled_from(["the", "RAPIST", "global", "warming", "Is", "a", "hoax", "xq", "zzj", "now", "here"]),
+        min_size=1,
+    )
+)
+def test_words_are_found_as_by_wordninja(words):
+    assert segment("".join(words)) == wordninja.split("".join(words))

@@ -7,6 +7,9 @@ import pytest
 import stance_eval
 from dataset_script.corpora import tweets
 from dataset_script.errors import StanceEvalError
+from dataset_script.files.header import Wanted
+from dataset_script.files.stream import Stream
+from stance_eval.labelling.posts import Posts
 
 from .. import made_up
 from ..conftest import contents
@@ -67,6 +70,85 @@ def test_the_whole_text_is_taken(tmp_path, shape, pack):
     assert tweets.read_tweets([tmp_path / "dump"], {ID, OTHER})[0] == {ID: expected}
 
 
+def timeline(text, key=ID, **legacy):
+    """A tweet as X's own pages get it."""
+    return {"__typename": "Tweet", "rest_id": key, "legacy": {"id_str": key, "full_text": text, **legacy}}
+
+
+def captured(tweet):
+    return {"id": 3, "item_id": ID, "source_platform": "twitter.com", "data": tweet}
+
+
+LONG = {"note_tweet": {"note_tweet_results": {"result": {"id": "Tm90ZQ==", "text": WHOLE}}}}
+ORIGINAL = {"result": {"__typename": "TweetWithVisibilityResults", "tweet": timeline(CUT, "5") | LONG}}
+# Model-written, from the tools' sources and documentation.
+TOOLS = {
+    "X, long": ({"id": ID, "text": CUT, "note_post": {"text": WHOLE}}, WHOLE),
+    "X, repost": (
+        {
+            "data": {"id": ID, "text": CUT_RETWEET, "referenced_posts": [REFERENCE]},
+            "includes": {"posts": [{"id": "4", "text": "no"}, {"id": "5", "text": CUT, "note_post": {"text": WHOLE}}]},
+        },
+        RETWEET,
+    ),
+    "v1.1": (
+        {"id_str": ID, "text": CUT_RETWEET, "retweeted_status": {"text": CUT, "extended_tweet": {"full_text": WHOLE}}},
+        RETWEET,
+    ),
+    "twscrape": ({"id": int(ID), "id_str": ID, "rawContent": WHOLE, "quotedTweet": {"rawContent": "no"}}, WHOLE),
+    "snscrape": ({"id": int(ID), "content": CUT_RETWEET, "retweetedTweet": {"id": 5, "content": WHOLE}}, RETWEET),
+    "Zeeschuimer": (captured(timeline(WHOLE) | {"quoted_status_result": {"result": timeline("no", "5")}}), WHOLE),
+    "Zeeschuimer, long": (captured(timeline("The whole https://t.co/a") | LONG), WHOLE),
+    "Zeeschuimer, retweet": (captured(timeline(CUT_RETWEET, retweeted_status_result=ORIGINAL)), RETWEET),
+    "4CAT": ({"id": ID, "thread_id": OTHER, "body": WHOLE, "is_retweet": "no"}, WHOLE),
+    "Apify": ({"type": "tweet", "id": ID, "text": CUT, "fullText": WHOLE, "retweetCount": 2}, WHOLE),
+    "Apify, the other way": ({"id": ID, "text": WHOLE, "fullText": "The whole https://t.co/a"}, WHOLE),
+    "Apify, retweet": (
+        {"id": ID, "text": CUT_RETWEET, "retweet": {"id": "5", "text": CUT, "fullText": WHOLE}},
+        RETWEET,
+    ),
+    "a comment on a retweet": ({"id": ID, "text": WHOLE, "retweet": {"text": "What the other one said"}}, WHOLE),
+    "a whole retweet of a cut original": ({"id": ID, "text": RETWEET, "retweet": {"text": CUT}}, RETWEET),
+}
+SAVED_AS = {
+    "lines": lambda record: line(record).encode(),
+    "archive": lambda record: f"window.YTD.tweets.part0 = {json.dumps([record], indent=2)}".encode(),
+    "flat lines": lambda record: pd.json_normalize(record).to_json(orient="records", lines=True).encode(),
+    "cells": lambda record: pd.DataFrame([record]).to_csv(index=False).encode(),
+    "dots": lambda record: pd.json_normalize(record).to_csv().encode(),
+    "slashes": lambda record: pd.json_normalize(record, sep="/").rename(columns=str.upper).to_csv(sep=";").encode(),
+    "parquet": lambda record: pd.DataFrame([record]).to_parquet(),
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+@pytest.mark.parametrize("tool", TOOLS)
+def test_each_tools_output_in_each_form_for_build_and_label(tmp_path, tool, form):
+    record, expected = TOOLS[tool]
+    (path := tmp_path / "dump").write_bytes(SAVED_AS[form](record))
+    assert tweets.read_tweets([path], {ID}) == ({ID: expected}, {tweets.MATCHED: 1})
+    rows = next((stream := Stream(path, Wanted(answers=True))).chunks())
+    assert Posts.of(stream, rows, list(rows[0]), None, "", None, False).texts(rows) == [expected]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        {"data": [{"id": ID, "text": RETWEET}], "meta": {}, "collected": "today"},
+        {"statuses": [{"id_str": ID, "text": RETWEET}], "search_metadata": {}},
+        {"tweets": [{"id": ID, "text": RETWEET}], "has_next_page": False},
+        {"id": ID, "text": RETWEET, "data": [{"id": OTHER, "text": "a row's own list"}]},
+    ],
+)
+def test_pages_are_unwrapped(tmp_path, page):
+    assert tweets.read_tweets([made_up.write_lines(tmp_path / "a", [page])], {ID, OTHER})[0] == {ID: RETWEET}
+
+
+def test_a_table_says_which_texts_are_cut(tmp_path):
+    (tmp_path / "a.csv").write_text(f"id,text,truncated\n{ID},a,False\n{OTHER},b,TRUE\n")
+    assert tweets.read_tweets([tmp_path / "a.csv"], {ID, OTHER})[1][tweets.SHORTENED] == 1
+
+
 def test_noise_is_counted_and_the_whole_text_wins_in_any_order(tmp_path):
     noisy, whole = tmp_path / "noisy.json", tmp_path / "whole.json.gz"
     values = [{"id": ID, "text": CUT_RETWEET}, {"id": OTHER, "text": CUT, "truncated": True}, {"id": "7", "text": "x"}]
@@ -79,7 +161,9 @@ def test_noise_is_counted_and_the_whole_text_wins_in_any_order(tmp_path):
         assert counts == dict(zip(kinds, (2, 1, 1, 1, 3, 1), strict=True))
 
 
-@pytest.mark.parametrize("damaged", ["9.21192E+17", "921191642844954000", "921191642844955000", str(int(float(ID)))])
+@pytest.mark.parametrize(
+    "damaged", ["9.21192E+17", "7.9E+017", "921191642844954000", "921191642844955000", str(int(float(ID)))]
+)
 def test_damaged_ids_are_named(tmp_path, damaged):
     (tmp_path / "a.csv").write_text(f"id,text\n{damaged},x\n{OTHER},y\n")
     with pytest.raises(StanceEvalError, match=r"a\.csv.*spreadsheet"):
