@@ -1,11 +1,19 @@
 """Progress and notes, on standard error. If nobody reads it any more, the work goes on."""
 
+import errno
 import os
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     from tqdm import tqdm
+
+
+def drop_if_unread(stream: TextIO, error: OSError) -> None:
+    """After a failed write, as to `head`. Otherwise Python complains again as it exits. Windows says EINVAL."""
+    if error.errno not in (errno.EPIPE, errno.EINVAL):
+        raise error
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class _Errors:
@@ -13,8 +21,8 @@ class _Errors:
         try:
             sys.stderr.write(text)
             sys.stderr.flush()
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+        except OSError as error:
+            drop_if_unread(sys.stderr, error)
 
     def __getattr__(self, name: str) -> object:
         return getattr(sys.stderr, name)

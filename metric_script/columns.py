@@ -24,6 +24,7 @@ def unwrap(values: Values, name: str) -> Values:
             values = values[:, 0]
         return values if type(values) is np.ndarray and values.dtype.kind in "iuf" else values.tolist()
     if hasattr(values, "detach"):  # a PyTorch tensor; NumPy has no bfloat16
+        values = values.cpu()  # first, as Apple's GPU has no doubles
         return unwrap((values.double() if values.is_floating_point() else values).numpy(force=True), name)
     if hasattr(values, "column_name"):
         return _unwrap_dataset_column(values, name)

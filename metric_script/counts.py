@@ -29,6 +29,7 @@ class Rows(NamedTuple):
     given: tuple[str, ...]  # the optional inputs that came with it
     lenient: bool
     has_zeros: bool = False  # of two classes, some were predicted as the number 0
+    ids: np.ndarray | None = None
 
 
 def read_rows(
@@ -39,7 +40,7 @@ def read_rows(
     lenient: bool,
     parser: Parser | None = None,
 ) -> Rows:
-    """Check a batch. `optional` may hold sentiment_predictions, sentiment_references, folds, targets and groups."""
+    """Check a batch. `optional` may hold sentiment_predictions, sentiment_references, folds, targets, groups and ids."""
     gold = encode(references, STANCE, "references")
     if two_class and isinstance(predictions, Iterator):  # it may be read twice
         predictions = list(predictions)
@@ -63,7 +64,9 @@ def read_rows(
     if "sentiment_predictions" in columns:
         cells["sentiment"] = _cells(columns["sentiment_references"], columns["sentiment_predictions"])
     slices, slice_of = _slices(*columns.get("folds", (0, [None])), *columns.get("targets", (0, [None])))
-    return Rows(cells, slices, slice_of, columns.get("groups"), tuple(sorted(columns)), lenient, has_zeros)
+    return Rows(
+        cells, slices, slice_of, columns.get("groups"), tuple(sorted(columns)), lenient, has_zeros, columns.get("ids")
+    )
 
 
 def _is_number(predictions: Values, row: int, parser: Parser | None) -> bool:
@@ -80,14 +83,25 @@ def _read_optional(name: str, values: Values, rows: int, lenient: bool) -> Value
         column = codes = encode(values, SENTIMENT, name, gaps=True)
     elif name in ("folds", "targets", "groups"):
         column = codes, _ = read_names(unwrap(values, name), name)
+    elif name == "ids":
+        column = codes = _read_ids(unwrap(values, name))
     else:
         raise ValueError(
             f"Unknown input {name!r}. The optional inputs are sentiment_predictions, sentiment_references, "
-            "folds, targets and groups."
+            "folds, targets, groups and ids."
         )
     if len(codes) != rows:
         raise ValueError(f"There are {len(codes)} {name} for {rows} references.")
     return column
+
+
+def _read_ids(values: Values) -> np.ndarray:
+    if isinstance(values, np.ndarray) and values.dtype.kind == "i" and values.ndim == 1:
+        return values.astype(np.int64)  # a copy, as a loader may fill the same array again
+    codes, distinct = read_names(values, "ids")
+    if rounded := [own for own in distinct if type(own) is float and not (own.is_integer() and abs(own) < 2**24)]:
+        raise ValueError(f"ids holds the float {rounded[0]}, which may have lost digits. Pass integers or strings.")
+    return np.array(distinct, object)[codes]
 
 
 def _slices(
@@ -132,11 +146,11 @@ def _tally(task: str, rows: Rows) -> Tallies:
 
 
 class Counts:
-    """All that has been added. Its size does not grow with the rows, unless they come with groups."""
+    """All that has been added. Its size does not grow with the rows, unless they come with groups or IDs."""
 
     def __init__(self) -> None:
         self.tables: dict[str, Tallies] = {}
-        self.grouped: list[Rows] = []
+        self.batches: list[Rows] = []
         self.given: tuple[str, ...] = ()
         self.lenient = False
         self.has_zeros = False
@@ -148,8 +162,8 @@ class Counts:
         if len(rows.cells["stance"]):
             self._absorb({task: _tally(task, rows) for task in rows.cells}, rows.given, rows.lenient)
             self.has_zeros |= rows.has_zeros
-            if rows.groups is not None:
-                self.grouped.append(rows)
+            if rows.groups is not None or rows.ids is not None:
+                self.batches.append(rows)
 
     def add_one(self, prediction: object, reference: Any, two_class: bool) -> bool:
         """Count a plain pair of labels without arrays. Return False, and count nothing, for anything else."""
@@ -162,7 +176,7 @@ class Counts:
     def merge(self, other: "Counts") -> None:
         if other.tables:
             self._absorb(other.tables, other.given, other.lenient)
-            self.grouped += other.grouped
+            self.batches += other.batches
             self.has_zeros |= other.has_zeros
 
     def scored(self) -> dict[str, Tallies]:

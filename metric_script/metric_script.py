@@ -15,6 +15,7 @@ from .gather import Seat, job_folder
 from .jackknife import Jackknife
 from .labels import INVALID, NEUTRAL, SENTIMENT, STANCE
 from .phrases import Phrases
+from .repeats import each_once
 from .resampling import SEED
 from .scores import all_scores, summarize
 from .significance import RESAMPLES, check_settings, intervals, paired_tests, welch
@@ -36,6 +37,7 @@ Args:
     folds (optional): each row's fold. Every key becomes a mean over folds, with KEY_std.
     targets (optional): each row's target. Adds means over targets, and TARGET/KEY.
     groups (optional): each row's twin group. Intervals and tests resample whole groups.
+    ids (optional): each row's ID. A row that a sampler repeats then counts once.
     invalid: "error", or "wrong" to read free-text predictions and count unreadable ones as misses.
     parser (optional): your own function from a free-text answer to a label or None.
     confidence, resamples, seed (compute and compare): 0.95 adds KEY_low and KEY_high.
@@ -155,6 +157,7 @@ class StanceF1(evaluate.Metric):
         self._counts = Counts()
         if counts is None:
             return None
+        counts = each_once(counts) if "ids" in counts.given else counts
         counts.check_shifted()
         scores = all_scores(counts, self._two_class)
         if self._may_hint and not scores["f1_neutral"]:

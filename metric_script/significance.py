@@ -87,12 +87,12 @@ def _contrast(grid: Grid, systems: Iterable[np.ndarray], score: Scorer, each_tar
 
 def _units(counts: Counts, task: str) -> Units:
     grid = Grid(counts.tables[task])
-    if not counts.grouped:
+    if "groups" not in counts.given:
         tables = grid.stack(counts.tables[task]).T
         slice_of, cells = np.nonzero(tables)
         return from_counts(grid, slice_of, cells[None], tables[slice_of, cells])
-    cells = np.concatenate([rows.cells[task] for rows in counts.grouped])
-    has_gold, positions, groups = cells < CELLS, _positions(counts.grouped, grid), _group_numbers(counts.grouped)
+    cells = np.concatenate([rows.cells[task] for rows in counts.batches])
+    has_gold, positions, groups = cells < CELLS, _positions(counts.batches, grid), _group_numbers(counts.batches)
     return from_groups(grid, positions[has_gold], cells[has_gold][None].astype(int), groups[has_gold])
 
 

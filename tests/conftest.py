@@ -60,14 +60,22 @@ def need(present, reason):
 
 def run(*command, env=None, check=True, **options):
     done = subprocess.run(
-        list(map(str, command)), env=os.environ | (env or {}), capture_output=True, text=True, timeout=600, **options
+        list(map(str, command)),
+        env=os.environ | (env or {}),
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=600,
+        **options,
     )
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
 
 
 def contents(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()
+    }
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,8 @@
 """All that is known of a corpus, and its rows as its reader returns them."""
 
+import os
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -79,6 +81,8 @@ class Spec(About):
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", self.name):
             raise StanceEvalError(f"The name {self.name!r} must be a letter and up to 39 letters, digits, _ or -.")
+        if sys.platform == "win32" and os.path.isreserved(self.name):
+            raise StanceEvalError(f"Windows allows no folder named {self.name!r}; choose another name.")
         if INVALID in (classes := sorted(map(STANCE.read_word, listed(self.classes)))):
             raise StanceEvalError(f"{self.name}: the classes must be among {', '.join(STANCE.names)}.")
         if self.licence not in ("", *LICENCES):

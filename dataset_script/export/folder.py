@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..errors import StanceEvalError
+from ..files.in_use import patiently
 from ..progress import note
 
 
@@ -53,16 +54,21 @@ def draft_of(folder: Path) -> Iterator[Path]:
 def commit(draft: Path, folder: Path, outdated: Collection[str]) -> None:
     """Put the draft in the folder's place. Every file there that is not `outdated` is carried over, ours or not."""
     if not folder.exists():
-        draft.rename(folder)
+        patiently(lambda: draft.rename(folder), folder)
         return
 
     def left_behind(parent: str, names: list[str]) -> list[str]:
         return [name for name in names if Path(parent, name).relative_to(folder).as_posix() in outdated]
 
     shutil.copytree(folder, draft, symlinks=True, ignore=left_behind, copy_function=_link, dirs_exist_ok=True)
-    folder.rename(_beside(folder, "old"))  # `draft_of` repairs a kill between these two
-    draft.rename(folder)
-    shutil.rmtree(_beside(folder, "old"), ignore_errors=True)
+    old = _beside(folder, "old")
+    patiently(lambda: folder.rename(old), folder)  # `draft_of` repairs a kill between these two
+    try:
+        patiently(lambda: draft.rename(folder), folder)
+    finally:
+        if not folder.exists():
+            old.rename(folder)
+    shutil.rmtree(old, ignore_errors=True)
 
 
 def _link(source: str, target: str) -> None:

@@ -91,7 +91,7 @@ class Stored:
 
     def missing_ids(self) -> list[str]:
         path = f"{self.name}/{MISSING_IDS}"
-        ids = (self.folder / path).read_text().split() if path in self.record["files"] else []
+        ids = (self.folder / path).read_text("utf-8").split() if path in self.record["files"] else []
         if not self.record["missing_is_stratified"]:  # 0.1.0 kept the source's order, and not these tweets' labels
             random.Random(0).shuffle(ids)
         return ids

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from ..progress import note
 from .cache import file_digest
+from .in_use import patiently
 
 TIMEOUT = (4, 20)  # seconds to connect, and between bytes
 TRIES = 3
@@ -38,14 +39,14 @@ class Downloader:
         """Put the file at `path`, or say why not."""
         if (host := urlsplit(address).netloc) in self.given_up:
             return self.given_up[host]
-        failure = _patiently(address, checksum, path)
+        failure = _with_retries(address, checksum, path)
         self._in_a_row[host] = self._in_a_row[host] + 1 if failure and failure.spoils_host else 0
         if failure and 0 < failure.spoils_host <= self._in_a_row[host]:
             self.given_up[host] = failure.cause
         return failure.cause if failure else None
 
 
-def _patiently(address: str, checksum: str, path: Path) -> Failure | None:
+def _with_retries(address: str, checksum: str, path: Path) -> Failure | None:
     waited = 0.0
     for tries in count(1):
         failure = _once(address, checksum, path)
@@ -73,7 +74,7 @@ def _once(address: str, checksum: str, path: Path) -> Failure | None:
                 file.writelines(response.iter_content(2**16))
         if file_digest(draft) != checksum:
             return Failure(f"{host} sent a file with the wrong checksum")
-        draft.replace(path)
+        patiently(lambda: draft.replace(path), path)
     except requests.RequestException as error:
         if fault := tls_fault(error):
             advice = "behind a proxy that inspects traffic, name its certificate in REQUESTS_CA_BUNDLE"

@@ -1,5 +1,6 @@
 """Write a result whole or not at all, and never over a file that is not an earlier result of its kind."""
 
+import glob
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from ..errors import StanceEvalError
 from .formats import identity
+from .in_use import patiently
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,14 @@ class Output:
         draft = path.with_name(f".{path.name}.stance-eval.{os.getpid()}")
         try:
             save(draft)
-            draft.replace(path)
+            patiently(lambda: draft.replace(path), path)
         finally:
             draft.unlink(missing_ok=True)
+
+    def clear_drafts(self) -> None:
+        """Those that a killed run has left."""
+        for draft in self.path.parent.glob(f".{glob.escape(self.path.name)}.stance-eval.*"):
+            draft.unlink()
 
     def _check(self) -> None:
         path = self.path

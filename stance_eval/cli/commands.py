@@ -1,5 +1,6 @@
 """The commands: each calls the Python API and prints its result. Imports wait, so that only one command's are paid."""
 
+import io
 import json
 import os
 import sys
@@ -8,20 +9,22 @@ from typing import Any
 
 import stance_eval
 from dataset_script.advice import spelling
-from dataset_script.progress import note
+from dataset_script.progress import drop_if_unread, note
 
 from .arguments import parse
 from .flags import as_flags
+from .patterns import expand_patterns
 from .scoring import scoring_options
 
 
 def main(arguments: list[str] | None = None) -> int:
+    _write_any_text()
     before = spelling.set(as_flags)
     try:
         options = parse(sys.argv[1:] if arguments is None else arguments)
+        if sys.platform == "win32":
+            expand_patterns(options)
         _print(_run(options.pop("command"), options.pop("form", "terminal"), options))
-    except BrokenPipeError:  # piped into `head`; without this Python complains again as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ValueError, OSError) as error:  # the metric, which stands alone, raises plain ValueErrors
         note(f"stance-eval: {error}")
         if (others := getattr(error, "build", None)) and (others.built or others.unchanged):
@@ -37,9 +40,19 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _print(result: object) -> None:
-    encoding = sys.stdout.encoding or "utf-8"  # a Windows pipe cannot take every tweet
-    if text := str(result):
-        print(text.encode(encoding, "replace").decode(encoding), flush=True)
+    try:
+        if text := str(result):
+            print(text, flush=True)
+    except OSError as error:
+        drop_if_unread(sys.stdout, error)
+
+
+def _write_any_text() -> None:
+    """Into a file or a pipe Windows writes its code page, which cannot take every tweet."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
 
 
 def _run(command: str, form: str, options: dict[str, Any]) -> object:

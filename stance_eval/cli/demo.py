@@ -19,8 +19,9 @@ def run_demo(out: str | Path | None = None) -> str:
     import datasets
     import evaluate
     from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
+
+    from ..systems.linear.regression import logistic_regression
 
     datasets.disable_progress_bars()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -32,7 +33,7 @@ def run_demo(out: str | Path | None = None) -> str:
         for fold in range(FOLDS):
             data = datasets.load_dataset(str(folder), f"sample_fold{fold}", cache_dir=scratch)
             train, validation = data["train"][:], data["validation"][:]
-            model = make_pipeline(TfidfVectorizer(binary=True), LogisticRegression(alpha=0.1))
+            model = make_pipeline(TfidfVectorizer(binary=True), logistic_regression(0.1))
             predictions = model.fit(train["clean_text"], train["stance"]).predict(validation["clean_text"])
             results.append(metric.compute(predictions=predictions, references=validation["stance"]))
     summary = metric.summarize(results)

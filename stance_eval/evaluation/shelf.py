@@ -48,7 +48,7 @@ def _path(results: Path, run: Run) -> Path:
 
 def keep_gold(results: Path, run: Run, gold: Gold) -> None:
     content = json.dumps({"format": FORMAT, "gold": asdict(KeptGold.of(gold))})
-    Output(_path(results, run), "gold labels", lambda old: True).write(lambda path: path.write_text(content))
+    Output(_path(results, run), "gold labels", lambda old: True).write(lambda path: path.write_bytes(content.encode()))
 
 
 def kept_gold(results: Path, run: Run) -> KeptGold | None:

@@ -1,6 +1,5 @@
 """Label every row of a file. It is read through first, so that a fault shows before the work and not hours into it."""
 
-import glob
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from dataset_script.files.formats import identity
 from dataset_script.files.header import Wanted
 from dataset_script.files.outputs import Output
 from dataset_script.files.stream import Cellmap, Stream
+from dataset_script.files.tweet_fields import COLUMN_NAMES
 from dataset_script.files.vector_cache import cached_vectors, store_path
 from dataset_script.progress import bar
 
@@ -67,7 +67,7 @@ def label(
     if not isinstance(file, str | Path):
         raise StanceEvalError("label reads a file. For texts in memory, call load_model(...).predict(texts).")
     model = model if isinstance(model, Model) else load_model(model, sources=sources)
-    names = list(filter(None, [text_column, target_column]))
+    names = [*filter(None, [text_column, target_column]), *COLUMN_NAMES]
     stream = Stream(Path(file).expanduser(), Wanted(names, encoding, listed(sheets), answers=True, exact_text=True))
     if (ending := (path := Path(out).expanduser()).suffix.lower()) not in ROW_WRITERS:
         raise StanceEvalError(f"{out} must end in one of {', '.join(ROW_WRITERS)}.")
@@ -102,8 +102,7 @@ def label(
                 progress.update(len(rows))
 
     types = {kept[own.name]: own.type for own in stream.schema or ()} | dict.fromkeys(model.columns[2:], "float64")
-    for draft in path.parent.glob(f".{glob.escape(path.name)}.stance-eval.*"):  # what a kill has left
-        draft.unlink()
+    output.clear_drafts()
     output.write(lambda draft: ROW_WRITERS[ending](draft, [*kept.values(), *model.columns], labelled(), types))
     _receipt(path).touch()
     result.notes += ["the model gives no sentiment"] * (not model.record["has_sentiment"])

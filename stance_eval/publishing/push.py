@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import HfApi, RepoCard, get_token
+from huggingface_hub import HfApi, get_session, get_token
 from huggingface_hub.errors import HFValidationError
-from huggingface_hub.utils import validate_repo_id
+from huggingface_hub.utils import build_hf_headers, hf_raise_for_status, validate_repo_id
 
 from dataset_script.advice import keyword, listed
 from dataset_script.errors import StanceEvalError
@@ -16,6 +16,7 @@ from dataset_script.export.manifest import CARD
 from dataset_script.progress import note
 
 from ..results import Result
+from .access import check_access
 from .checks import check
 from .remote import read_remote, refuse_if_unsafe
 from .spaces import stage_metric, stage_results
@@ -115,11 +116,10 @@ def _repo(namespace: str, name: str) -> str:
 def _publish(
     api: HfApi, namespace: str, repos: list[Staged], outcomes: list[Outcome], public: bool, may_share: list[str]
 ) -> None:
-    _check_account(api, namespace)
+    check_access(api.whoami(), namespace, repos)
     remotes = [read_remote(api, staged) for staged in repos]
     for staged, remote in zip(repos, remotes, strict=True):
-        # The commit would check the card too, but by then the other repo might have landed.
-        RepoCard((staged.folder / CARD).read_text(encoding="utf-8")).validate(staged.kind)
+        _validate_card(api, staged)  # the commit would too, but by then another repo might have landed
         if remote:
             refuse_if_unsafe(api, staged, remote, public, may_share)
     for staged, remote, outcome in zip(repos, remotes, outcomes, strict=True):
@@ -127,18 +127,19 @@ def _publish(
         upload(api, staged, remote, public, outcome)
 
 
-def _check_account(api: HfApi, namespace: str) -> None:
-    account = api.whoami()
-    writable = [account["name"], *(org["name"] for org in account.get("orgs", ()) if org.get("roleInOrg") != "read")]
-    if account.get("auth", {}).get("accessToken", {}).get("role") == "read":
-        raise StanceEvalError("The token is read-only. Make one with write access in the Hub's settings.")
-    if namespace.lower() not in map(str.lower, writable):
-        raise StanceEvalError(f"The token can write to {', '.join(writable)}, but not to {namespace}.")
+def _validate_card(api: HfApi, staged: Staged) -> None:
+    """In older clients `RepoCard.validate` sends the card to huggingface.co, whatever the endpoint."""
+    card = {"repoType": staged.kind, "content": (staged.folder / CARD).read_text(encoding="utf-8")}
+    headers = build_hf_headers(token=api.token)
+    response = get_session().post(f"{api.endpoint}/api/validate-yaml", json=card, headers=headers)
+    if response.status_code == 400:
+        raise StanceEvalError(f"The Hub refuses the card of {staged.repo}: {response.text}")
+    hf_raise_for_status(response)
 
 
 def _failure(error: Exception, outcomes: list[Outcome]) -> str:
-    response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
-    status = response and response.status_code
+    responses = (getattr(own, "response", None) for own in (error, error.__cause__))
+    status = next((own.status_code for own in responses if own is not None), None)  # an error's may be falsy
     if isinstance(error, StanceEvalError):
         lines = [str(error)]
     elif status:

@@ -94,15 +94,12 @@ def refuse_if_unsafe(api: HfApi, staged: Staged, remote: Remote, public: bool, m
 
 
 def _beyond_allowed_in_history(api: HfApi, staged: Staged, may_share: Collection[str]) -> str | None:
-    """The first thing, in any commit of any branch, tag or pull request, that is not known to be shareable."""
+    """The first thing, in any commit of any ref, that is not known to be shareable."""
     refs = api.list_repo_refs(staged.repo, repo_type=staged.kind, include_pull_requests=True)
-    commits: dict[str, bool] = {}  # whether it is a first commit
-    for tip in dict.fromkeys(ref.target_commit for ref in (*refs.branches, *refs.tags, *(refs.pull_requests or ()))):
-        if tip not in commits:
-            history = api.list_repo_commits(staged.repo, repo_type=staged.kind, revision=tip)
-            commits |= {commit.commit_id: commit is history[-1] for commit in reversed(history)}
-
-    template = set()
+    tips = [ref.target_commit for ref in (*refs.branches, *(refs.pull_requests or ()))]
+    tips += [tag.name for tag in refs.tags]  # an annotated tag's target_commit is the tag's own hash
+    commits = {own: is_first for tip in dict.fromkeys(tips) for own, is_first in _history(api, staged, tip).items()}
+    template, harmless = set(), set()
     for commit, is_first in commits.items():
         files = list_files(api, staged, commit)
         manifest = _manifest(api, staged, commit, files)
@@ -117,4 +114,16 @@ def _beyond_allowed_in_history(api: HfApi, staged: Staged, may_share: Collection
             is_ours = checksum(file) in manifest["written"].get(path, ()) or (path == MANIFEST and manifest["written"])
             if not (is_ours or checksum(file) in template or path == ".gitattributes"):
                 return f"{path} (commit {commit[:7]}), a file that no push wrote and that may hold text"
+            harmless.add(checksum(file))
+    for ref in refs.converts:  # the viewer keeps its copies there, even of what the branches no longer have
+        for commit in _history(api, staged, ref.ref):
+            for path, file in list_files(api, staged, commit).items():
+                if checksum(file) not in harmless and path != ".gitattributes":
+                    return f"{path} (in {ref.ref}), a copy that the viewer made and that may hold text"
     return None
+
+
+def _history(api: HfApi, staged: Staged, tip: str) -> dict[str, bool]:
+    """Its commits, oldest first, and whether each is the first."""
+    history = api.list_repo_commits(staged.repo, repo_type=staged.kind, revision=tip)
+    return {commit.commit_id: commit is history[-1] for commit in reversed(history)}

@@ -47,8 +47,7 @@ class Choice:
                 f"Unknown model {name!r}; choose from {', '.join(SYSTEMS.names())}, or give a folder or a Hub name "
                 "with its owner, as in google/flan-t5-small."
             )
-        path = str(Path(name).expanduser())
-        name = path if Path(path).is_dir() else name
+        name = path.as_posix() if (path := Path(name).expanduser()).is_dir() else name
         return cls(name, module_of(".hub.kinds", "torch").kind_of(name), {"encoder": name}, True)
 
     @property

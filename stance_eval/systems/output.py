@@ -24,8 +24,8 @@ def _for_spreadsheets(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 WRITERS = {
-    ".csv": lambda rows, path: _for_spreadsheets(rows).to_csv(path, index=False),
-    ".tsv": lambda rows, path: _for_spreadsheets(rows).to_csv(path, sep="\t", index=False),
+    ".csv": lambda rows, path: _for_spreadsheets(rows).to_csv(path, index=False, lineterminator="\n"),
+    ".tsv": lambda rows, path: _for_spreadsheets(rows).to_csv(path, sep="\t", index=False, lineterminator="\n"),
     ".jsonl": lambda rows, path: rows.to_json(path, orient="records", lines=True),
     ".parquet": lambda rows, path: rows.to_parquet(path, index=False),
 }
@@ -47,7 +47,7 @@ def write_run(outputs: tuple[Output, Output], predictions: pd.DataFrame, run: Ru
     file, record = outputs
     file.write(partial(WRITERS[file.path.suffix.lower()], predictions))
     content = {"format": FORMAT, "sha256": file_digest(file.path), "run": asdict(run)}
-    record.write(lambda path: path.write_text(json.dumps(content, indent=1) + "\n"))
+    record.write(lambda path: path.write_bytes(json.dumps(content, indent=1).encode() + b"\n"))
 
 
 def _is_own(stored: Stored, split: str, path: Path) -> bool:

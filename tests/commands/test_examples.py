@@ -1,12 +1,14 @@
 import re
 import runpy
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import stance_eval
 
-from ..conftest import ROOT
+from ..conftest import ROOT, run
 
 
 def example(name):
@@ -41,6 +43,17 @@ def test_a_language_models_answers(built, tiny_encoder, tmp_path, word, invalid_
         part.save_pretrained(tmp_path)
     scores = example("language_model")["ask_and_score"](str(built), "fixed", str(tmp_path))
     assert (scores["invalid_rate"], scores["recall_against"]) == (invalid_rate, 100 - invalid_rate)
+
+
+def test_three_processes_score_as_one_does(easy_dataset, tiny_encoder, monkeypatch):
+    monkeypatch.setenv("RANK", "0")
+    monkeypatch.setenv("WORLD_SIZE", "1")
+    alone = example("distributed")["score_together"](str(easy_dataset), "easy", tiny_encoder)
+    command = (sys.executable, ROOT / "examples/distributed.py", easy_dataset, "easy", tiny_encoder)
+    launcher = {"WORLD_SIZE": "3", "TORCHELASTIC_RUN_ID": "test"}  # 67 rows become 69
+    with ThreadPoolExecutor(3) as threads:
+        printed = threads.map(lambda rank: run(*command, env=launcher | {"RANK": rank}).stdout, "012")
+    assert list(printed) == [f"f1: {alone['f1']:.2f}\naccuracy: {alone['accuracy']:.2f}\n", "", ""]
 
 
 def test_the_ablation_recipe(built, tiny_encoder, tmp_path):

@@ -5,19 +5,19 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 import stance_eval
 from stance_eval import StanceEvalError
+from stance_eval.systems.linear.regression import logistic_regression
 
 from ..conftest import ROOT
 from .test_examples import example
 
 TRAIN = pd.read_parquet(ROOT / "tests/format1/dataset/sample/fold0/train.parquet")
-MODEL = make_pipeline(TfidfVectorizer(), LogisticRegression(alpha=0.01))
+MODEL = make_pipeline(TfidfVectorizer(), logistic_regression(0.01))
 
 
 @pytest.mark.parametrize("rows", [TRAIN, TRAIN[TRAIN["fold"] == 1], TRAIN.sample(frac=1, random_state=0)])

@@ -9,6 +9,7 @@ from dataset_script.corpora import tweets
 from dataset_script.errors import StanceEvalError
 from dataset_script.files.header import Wanted
 from dataset_script.files.stream import Stream
+from dataset_script.files.tweet_fields import COLUMN_NAMES
 from stance_eval.labelling.posts import Posts
 
 from .. import made_up
@@ -127,7 +128,7 @@ def test_each_tools_output_in_each_form_for_build_and_label(tmp_path, tool, form
     record, expected = TOOLS[tool]
     (path := tmp_path / "dump").write_bytes(SAVED_AS[form](record))
     assert tweets.read_tweets([path], {ID}) == ({ID: expected}, {tweets.MATCHED: 1})
-    rows = next((stream := Stream(path, Wanted(answers=True))).chunks())
+    rows = next((stream := Stream(path, Wanted(COLUMN_NAMES, answers=True))).chunks())
     assert Posts.of(stream, rows, list(rows[0]), None, "", None, False).texts(rows) == [expected]
 
 

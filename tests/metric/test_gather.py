@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import evaluate
 import numpy as np
@@ -29,7 +31,8 @@ def start(tmp_path):
 
     def begin(job, rank, seed):
         command = [sys.executable, "-c", WORKER, stance_eval.METRIC, str(tmp_path), job, str(rank), str(seed)]
-        workers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True))
+        env = os.environ | {"SLURM_JOB_ID": str(len(workers)) if job else "1"}  # a named job spans launchers
+        workers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=env))
         assert workers[-1].stdout.readline() == "ready\n"
         return workers[-1]
 
@@ -73,3 +76,15 @@ def test_lookalike_jobs_are_refused_and_killed_ones_ignored(start, tmp_path):
     with pytest.raises(ValueError, match=r"waited 0\.3 s"):
         main.compute()
     assert len(main) == 1
+
+
+def test_lock_files_stay_and_are_used_again_and_even_shares_are_questioned(tmp_path):
+    metrics = [
+        evaluate.load(stance_eval.METRIC, cache_dir=str(tmp_path), num_process=2, process_id=rank) for rank in range(2)
+    ]
+    with ThreadPoolExecutor(2) as threads, pytest.warns(UserWarning, match="scored twice") as said:
+        for ids in (None, [7], [7]):
+            scores = threads.map(lambda own, ids=ids: own.compute(predictions=[1], references=[1], ids=ids), metrics)
+            assert [own and own["accuracy"] for own in scores] == [100, None]
+    assert len(said) == 1
+    assert {path.name for path in tmp_path.rglob("*.*")} <= {"door.lock", "0-0.lock", "1-0.lock"}

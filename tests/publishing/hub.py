@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 import yaml
 
-TOKEN, READ_TOKEN = "hf_write_secret", "hf_read_secret"
+TOKEN, READ_TOKEN, FINE_TOKEN = TOKENS = "hf_write_secret", "hf_read_secret", "hf_fine_secret"
 DATE = "2027-01-01T00:00:00.000Z"
 
 
@@ -25,6 +25,8 @@ class Repo:
     private: bool
     commits: dict = field(default_factory=dict)  # sha -> {path: bytes}, oldest first
     tags: dict = field(default_factory=dict)
+    apart: dict = field(default_factory=dict)  # sha -> files, of commits that no branch leads to
+    converts: dict = field(default_factory=dict)  # the viewer's refs
 
     @property
     def head(self):
@@ -37,9 +39,23 @@ class Repo:
     def commit(self, files):
         self.commits[hashlib.sha1(repr((len(self.commits), files)).encode()).hexdigest()] = files
 
+    def orphan(self, files):
+        self.apart[sha := hashlib.sha1(repr(files).encode()).hexdigest()] = files
+        return sha
+
+    def convert(self):
+        """As the viewer does with Parquet: the same files, under other names and on a ref of their own."""
+        copies = {
+            f"{path.removesuffix('.parquet')}/0000.parquet": own for path, own in self.files.items() if is_large(path)
+        }
+        self.converts["refs/convert/parquet"] = self.orphan(copies | {".gitattributes": b"* filter=lfs"})
+
+    def at(self, sha):
+        return (self.commits | self.apart)[sha]
+
     def resolve(self, revision):
-        sha = self.head if revision == "main" else self.tags.get(revision, revision)
-        if sha not in self.commits:
+        sha = self.head if revision == "main" else (self.tags | self.converts).get(revision, revision)
+        if sha not in self.commits | self.apart:
             raise Refusal(404, "RevisionNotFound")
         return sha
 
@@ -68,6 +84,7 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repos, self.objects, self.requests = {}, {}, []
+        self.scopes = {}  # of the fine-grained token: (type, name) -> permissions
         self.faults = []  # (pattern, a status or "cut" or "cut after"), each used once
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -125,41 +142,56 @@ class Handler(BaseHTTPRequestHandler):
                 return action(*match.groups())
         line = re.sub(r"^(\w+) /(?!(?:api|datasets|spaces)/)", r"\1 /models/", line)  # a model's files have no prefix
         match = re.fullmatch(
-            r"\w+ (?:/api)?/(dataset|space|model)s/([^/]+/[^/]+?)(?:\.git)?(?:/([\w-]+)(?:/([^/]+)(?:/(.*))?)?)?", line
+            r"\w+ (?:/api)?/(dataset|space|model)s/([^/]+/[^/]+?)(?:\.git)?"
+            r"(?:/([\w-]+)(?:/(refs/convert/\w+|[^/]+)(?:/(.*))?)?)?",
+            line,
         )
         if not match:
             raise Refusal(404, None)
         kind, self.name, action, revision, self.inside = match.groups()
         self.repo = self.server.repos.get((kind, self.name))
-        if not self.repo or (self.repo.private and self.token not in (TOKEN, READ_TOKEN)):
-            raise Refusal(404 if self.token == TOKEN else 401, "RepoNotFound")
+        if not self.repo or (self.repo.private and self.token not in TOKENS):
+            raise Refusal(404 if self.token in TOKENS else 401, "RepoNotFound")
         if action in ("preupload", "commit", "tag", "settings", "info"):
-            self.need_write()
+            self.need_write(kind, self.name)
         self.sha = self.repo.resolve(revision if revision and action != "info" else "main")
         return getattr(self, f"on_{(action or 'revision').replace('-', '_')}")()
 
-    def need_write(self):
-        if self.token != TOKEN:
-            raise Refusal(403 if self.token == READ_TOKEN else 401, None)
+    def need_write(self, kind, name):
+        owner = name.partition("/")[0]
+        scopes = [self.server.scopes.get(own, ()) for own in (("user", owner), ("org", owner), (kind, name))]
+        if self.token != TOKEN and not (self.token == FINE_TOKEN and any("repo.write" in own for own in scopes)):
+            raise Refusal(403 if self.token in TOKENS else 401, None)
 
     def whoami(self):
-        if self.token not in (TOKEN, READ_TOKEN):
+        if self.token not in TOKENS:
             raise Refusal(401, None)
-        role = "write" if self.token == TOKEN else "read"
-        return {"name": "me", "orgs": [{"name": "lab", "roleInOrg": "write"}], "auth": {"accessToken": {"role": role}}}
+        token = {"role": {TOKEN: "write", READ_TOKEN: "read", FINE_TOKEN: "fineGrained"}[self.token]}
+        orgs = [{"name": "lab", "roleInOrg": "write"}, {"name": "guests", "roleInOrg": "read"}]
+        if self.token == FINE_TOKEN:
+            scoped = [
+                {"entity": {"type": kind, "name": name}, "permissions": own}
+                for (kind, name), own in self.server.scopes.items()
+            ]
+            token["fineGrained"], orgs = {"global": [], "scoped": scoped}, []
+        return {"name": "me", "orgs": orgs, "auth": {"type": "access_token", "accessToken": token}}
 
     def validate(self):
         assert yaml.safe_load(json.loads(self.body)["content"].split("---\n")[1])
         return {"errors": [], "warnings": []}
 
+    def is_private(self):
+        asked = json.loads(self.body)
+        return asked["visibility"] == "private" if "visibility" in asked else asked["private"]  # by the client's age
+
     def create(self):
-        self.need_write()
         asked = json.loads(self.body)
         name = f"{asked['organization']}/{asked['name']}"
+        self.need_write(asked["type"], name)
         if (asked["type"], name) in self.server.repos:
             raise Refusal(409, None)
         assert asked["type"] == "dataset" or asked["sdk"] == "static"
-        self.server.create(asked["type"], name, asked["visibility"] == "private")
+        self.server.create(asked["type"], name, self.is_private())
         return {"url": f"{self.server.url}/{asked['type']}s/{name}"}
 
     def put_object(self, oid):
@@ -168,7 +200,7 @@ class Handler(BaseHTTPRequestHandler):
         return b""
 
     def on_revision(self):
-        siblings = [{"rfilename": path} for path in self.repo.commits[self.sha]]
+        siblings = [{"rfilename": path} for path in self.repo.at(self.sha)]
         return {
             "id": self.name,
             "sha": self.sha,
@@ -178,7 +210,7 @@ class Handler(BaseHTTPRequestHandler):
         }
 
     def entries(self):
-        files = self.repo.commits[self.sha]
+        files = self.repo.at(self.sha)
         folders = {path[: slash.start()] for path in files for slash in re.finditer("/", path)}
         return [entry(*file) for file in files.items()] + [
             {"type": "directory", "path": f, "oid": "0"} for f in folders
@@ -202,20 +234,27 @@ class Handler(BaseHTTPRequestHandler):
         return [e for e in self.entries() if e["path"] in parse_qs(self.body.decode())["paths"]]
 
     def on_resolve(self):
-        data = self.repo.commits[self.sha].get(self.inside)
+        data = self.repo.at(self.sha).get(self.inside)
         if data is None:
             raise Refusal(404, "EntryNotFound")
         self.extra = {"X-Repo-Commit": self.sha, "ETag": f'"{hashlib.sha256(data).hexdigest()}"'}
         return data
 
     def on_refs(self):
-        def refs(named):
-            return [{"name": name, "ref": f"refs/{name}", "targetCommit": sha} for name, sha in named.items()]
+        def ref(path, sha):
+            return {"name": path.rpartition("/")[2], "ref": path, "targetCommit": sha}
 
-        return {"branches": refs({"main": self.sha}), "tags": refs(self.repo.tags), "converts": [], "pullRequests": []}
+        return {
+            "branches": [ref("refs/heads/main", self.sha)],
+            # An annotated tag is an object with a hash of its own, which is no revision.
+            "tags": [ref(f"refs/tags/{name}", hashlib.sha1(name.encode()).hexdigest()) for name in self.repo.tags],
+            "converts": [ref(*own) for own in self.repo.converts.items()],
+            "pullRequests": [],
+        }
 
     def on_commits(self):
-        history = list(self.repo.commits)[: list(self.repo.commits).index(self.sha) + 1]
+        line = [self.sha] if self.sha in self.repo.apart else list(self.repo.commits)
+        history = line[: line.index(self.sha) + 1]
         return [{"id": sha, "authors": [], "date": DATE, "title": "", "message": ""} for sha in reversed(history)]
 
     def on_preupload(self):
@@ -258,5 +297,5 @@ class Handler(BaseHTTPRequestHandler):
         return {}
 
     def on_settings(self):
-        self.repo.private = json.loads(self.body)["visibility"] == "private"
+        self.repo.private = self.is_private()
         return {}

@@ -5,19 +5,22 @@ import re
 import shutil
 import sys
 import textwrap
+from functools import partial
 
 import pandas as pd
 import pytest
 import yaml
+from huggingface_hub import HfApi, constants
 
 import stance_eval
 from dataset_script.corpora import CORPORA
 from dataset_script.export.licence import licence_file, licence_metadata
 from dataset_script.export.manifest import read_manifest
+from stance_eval.publishing import push as staged_push
 
 from .. import made_up
 from ..conftest import ROOT, run
-from .hub import READ_TOKEN, TOKEN, Hub
+from .hub import FINE_TOKEN, READ_TOKEN, TOKEN, Hub
 
 DATASET, SPACE = ("dataset", "me/stance-eval"), ("space", "me/stance_f1")
 
@@ -180,9 +183,63 @@ def test_bad_tokens_and_namespaces_are_caught_first(hub, push):
         ("hf_wrong_secret", "me", "HTTP 401"),
         (READ_TOKEN, "me", "read-only"),
         (TOKEN, "stranger", "not to stranger"),
+        (TOKEN, "guests", "not to guests"),
     ):
         assert message in push("--only", "metric", token=token, namespace=namespace, fails=True)
     assert not hub.writes
+
+
+@pytest.fixture
+def push_here(hub, monkeypatch):
+    """Push the sample of format 1 from this process."""
+    monkeypatch.setattr(constants, "ENDPOINT", hub.url)
+    monkeypatch.setattr(staged_push, "HfApi", partial(HfApi, hub.url))
+
+    def call(namespace="me", token=TOKEN, **options):
+        monkeypatch.setenv("HF_TOKEN", token)
+        return stance_eval.push(namespace, **{"dataset": ROOT / "tests/format1/dataset"} | options)
+
+    return call
+
+
+@pytest.mark.parametrize("where", ["converts", "tags"])
+def test_text_that_no_branch_leads_to_stays_private(hub, push_here, where):
+    data = hub.create(*DATASET, private=True)
+    getattr(data, where)["refs/convert/parquet" if where == "converts" else "old"] = data.orphan({"0.parquet": b"text"})
+    with pytest.raises(stance_eval.StanceEvalError, match=r"cannot be made public: its history holds 0\.parquet"):
+        push_here(only="dataset", public=True, may_share="sample")
+    assert data.private and not hub.writes
+
+
+def test_the_viewers_copy_of_what_may_be_shared_is_no_obstacle(hub, push_here):
+    push_here(only="dataset")
+    hub.repos[DATASET].convert()
+    push_here(only="dataset", public=True, may_share=["sample", "vast"])
+    assert not hub.repos[DATASET].private
+
+
+@pytest.mark.parametrize(
+    ("scopes", "lacking"),
+    [
+        ({}, "lab/stance_f1"),
+        ({("org", "lab"): ["repo.content.read"], ("user", "me"): ["repo.write"]}, "lab/stance_f1"),
+        ({("space", "lab/stance_f1"): ["repo.write"], ("model", "lab/stance-eval"): ["repo.write"]}, "lab/stance-eval"),
+    ],
+)
+def test_a_fine_grained_token_must_cover_every_repo(hub, push_here, scopes, lacking):
+    hub.scopes = scopes
+    with pytest.raises(stance_eval.StanceEvalError, match=f"may not write to {lacking}.*Nothing was uploaded"):
+        push_here("lab", FINE_TOKEN)
+    assert not hub.writes
+
+
+def test_a_fine_grained_token_that_may_write_does_and_errors_keep_their_status(hub, push_here):
+    hub.scopes = {("org", "lab"): ["repo.content.read", "repo.write"]}
+    for fault, message in ((("validate-yaml", 400), "refuses the card"), (("repos/create", 403), "HTTP 403")):
+        hub.faults = [fault]
+        with pytest.raises(stance_eval.StanceEvalError, match=message):
+            push_here("lab", FINE_TOKEN, only="metric")
+    assert push_here("lab", FINE_TOKEN, only="metric").repos[0].tag == "v1"
 
 
 def test_bad_requests_are_caught_without_the_hub(built, tmp_path):

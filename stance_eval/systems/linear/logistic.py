@@ -7,7 +7,6 @@ import pandas as pd
 from scipy.sparse import csr_matrix, hstack
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 
 from dataset_script.advice import keyword
 from dataset_script.errors import StanceEvalError
@@ -15,6 +14,7 @@ from dataset_script.errors import StanceEvalError
 from ..options import SystemOptions, described
 from ..system import Prediction, State, System
 from ..task import Task
+from .regression import logistic_regression
 from .tuning import tuned
 
 
@@ -29,9 +29,7 @@ class Logistic(System):
         if self.options.topics:
             state["whitening"] = PCA(0.999, whiten=True, svd_solver="full").fit(_topic_scores(task.rows))
         features = _with_topics(features, state, task.rows)
-        model = tuned(
-            self, task.rows, lambda own: LogisticRegression(alpha=own, solver="newton-cg"), (0.1, 1, 0.01), features
-        )
+        model = tuned(self, task.rows, lambda own: logistic_regression(own, "newton-cg"), (0.1, 1, 0.01), features)
         return state | {"model": model}
 
     def answer(self, state: State, rows: pd.DataFrame) -> Prediction:

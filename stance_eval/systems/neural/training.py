@@ -89,7 +89,7 @@ def train(
                     schedule.loss(model, logits, rows).backward()
                 else:
                     _loss(logits, labels[rows].to(device()), schedule).backward()
-                nn.utils.clip_grad_norm_(trained, 5, foreach=True)
+                nn.utils.clip_grad_norm_(trained, 5)
                 optimizer.step()
                 if schedule.after_step:
                     schedule.after_step(model)
