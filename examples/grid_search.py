@@ -19,7 +19,7 @@ def search_folds(dataset: str, corpus: str) -> pd.DataFrame:
     model = make_pipeline(
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LogisticRegression(solver="newton-cg")
     )
-    grid, scores = {"logisticregression__alpha": [1, 0.1, 0.01]}, {}
+    grid, scores = {"logisticregression__alpha": [1, 0.1, 0.01]}, {}  # before scikit-learn 1.10: C, its inverse
     for config in (name for name in get_dataset_config_names(dataset) if name.startswith(f"{corpus}_fold")):
         train, validation = (split.to_pandas() for split in load_dataset(dataset, config).values())
         search = GridSearchCV(model, grid, cv=stance_eval.splitter(train), scoring=stance_eval.scorer(train))

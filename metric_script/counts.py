@@ -40,7 +40,7 @@ def read_rows(
     lenient: bool,
     parser: Parser | None = None,
 ) -> Rows:
-    """Check a batch. `optional` may hold sentiment_predictions, sentiment_references, folds, targets, groups and ids."""
+    """Check a batch. `optional` holds the further inputs by name."""
     gold = encode(references, STANCE, "references")
     if two_class and isinstance(predictions, Iterator):  # it may be read twice
         predictions = list(predictions)

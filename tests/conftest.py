@@ -3,6 +3,7 @@
 import atexit
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -46,8 +47,14 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
-def quick_tests_need_no_model(request, monkeypatch):
+def quick_tests_need_no_network(request, monkeypatch):
+    def only_loopback(host, *rest, look_up=socket.getaddrinfo, **options):
+        if host not in ("127.0.0.1", "localhost"):
+            pytest.fail(f"It would connect to {host}.")
+        return look_up(host, *rest, **options)
+
     if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
         monkeypatch.setattr(EmbeddingModel, "paths", lambda *_: pytest.fail("It needs a network: mark it slow."))
         monkeypatch.setenv("STANCE_EVAL_CACHE", str(HOME / "quick"))
 

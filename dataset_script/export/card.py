@@ -1,6 +1,7 @@
 """The dataset card: the metadata that `load_dataset` and the Hub read, then the text of `card.md.jinja`."""
 
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from huggingface_hub import CardData
@@ -42,7 +43,7 @@ def dataset_card(manifest: Manifest, repo: str | None = None, metric: str | None
     return f"---\n{CardData(**_metadata(manifest, bool(repo)))}\n---\n\n{body}"
 
 
-def _metadata(manifest: Manifest, is_published: bool) -> dict[str, object]:
+def _metadata(manifest: Manifest, is_published: bool) -> dict[str, Any]:
     default = default_config(manifest)[1]
     configs = [
         {

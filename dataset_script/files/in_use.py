@@ -1,4 +1,4 @@
-"""Windows does not move what another program has open: Excel for as long as it shows it, a virus scanner for a moment."""
+"""Windows does not move what another program has open, be it Excel or, for a moment, a virus scanner."""
 
 import time
 from collections.abc import Callable
@@ -21,5 +21,5 @@ def patiently(move: Callable[[], object], path: Path) -> None:
         else:
             return
     raise StanceEvalError(
-        f"{path} is open in another program, or read-only, so it is left as it was. Close it, and run the same command again."
+        f"{path} is open in another program, or read-only, so it is left as it was. Close it, and try again."
     )

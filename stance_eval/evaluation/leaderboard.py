@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path, PurePath
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 import numpy as np
@@ -141,7 +141,8 @@ def _names(runs: list[Run]) -> dict[str, str]:
         varied = [name for name, own in run.options.items() if any(other.options.get(name) != own for other in rivals)]
         told = [f"{name} {run.options[name]}" for name in varied if not isinstance(run.options[name], str | None)]
         told += [f"{run.shots} shots"] * bool(run.shots) + [f"trained on {run.train_on}"] * bool(run.train_on)
-        names[recipe] = (PurePath(run.system).name if is_folder else run.system) + f" ({', '.join(told)})" * bool(told)
+        name = PureWindowsPath(run.system).name if is_folder else run.system  # it splits at both kinds of slash
+        names[recipe] = name + f" ({', '.join(told)})" * bool(told)
     shared = [name for name in names.values() if list(names.values()).count(name) > 1]
     return {recipe: name + f" [{recipe[:6]}]" * (name in shared) for recipe, name in names.items()}
 

@@ -1,6 +1,7 @@
 """A saved model's card: its data and their terms, its held-out scores, and its limits."""
 
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from huggingface_hub import CardData
@@ -16,7 +17,7 @@ from .preparation import Preparation
 def model_card(job: Job, preparation: Preparation, report: Report, rows: int, calibrated_on: int, error: float) -> str:
     about, options = job.stored.about, vars(job.system.options)
     bases = [_public(own) for name in ("encoder", "teacher") if (own := options.get(name))]
-    metadata = {
+    metadata: dict[str, Any] = {
         "language": preparation.language,
         "license": about.licence or "other",
         "pipeline_tag": "text-classification",

@@ -1,4 +1,4 @@
-"""Whether a token may write every repo of a push, by what the Hub says of it. Otherwise one might land and not the next."""
+"""Whether a token may write every repo of a push. Otherwise one might land and the next be refused."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -193,6 +193,7 @@ def test_bad_tokens_and_namespaces_are_caught_first(hub, push):
 def push_here(hub, monkeypatch):
     """Push the sample of format 1 from this process."""
     monkeypatch.setattr(constants, "ENDPOINT", hub.url)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", hub.url + "/{repo_id}/resolve/{revision}/{filename}")
     monkeypatch.setattr(staged_push, "HfApi", partial(HfApi, hub.url))
 
     def call(namespace="me", token=TOKEN, **options):

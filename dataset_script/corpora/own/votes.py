@@ -73,7 +73,15 @@ def gather(rows: pd.DataFrame, item: pd.Series, votes: Iterable[Vote], further: 
     if any(vote.annotator for own in ballots for vote in own):
         items["annotators"] = pd.Series([[vote.annotator for vote in own] for own in ballots], items.index)
     if "split" in rows:  # an item with a vote in the test is a test item
-        items["split"] = rows["split"].where(rows["split"] != "train").groupby(item).min().fillna("train")
+        items["split"] = (
+            rows["split"]
+            .where(rows["split"] != "train")
+            .astype("string")
+            .groupby(item)
+            .min()
+            .fillna("train")
+            .astype(str)
+        )
     for name in (name for name in further if (rows[name] != rows[name][item].to_numpy()).any()):
         items[name] = rows[name].groupby(item).agg(list)
     counted["votes"] = sum(map(len, ballots))
