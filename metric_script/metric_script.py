@@ -76,9 +76,9 @@ class StanceF1(evaluate.Metric):
         self._lenient = _is_lenient(invalid, parser, False)
         self._may_hint = not self._two_class
         self._counts = Counts()
-        self._job = job_folder(self.data_dir, kwargs.get("experiment_id"), self.num_process)
         self._seat: Seat | None = None
         if self.num_process > 1:
+            self._job = job_folder(self.data_dir, kwargs.get("experiment_id"), self.num_process)
             self._take_seat()
 
     def _info(self) -> evaluate.MetricInfo:

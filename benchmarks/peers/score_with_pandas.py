@@ -1,18 +1,15 @@
-"""What people write in place of `stance-eval score`. It computes no intervals."""
+"""What people write in place of `stance-eval score`, at its quickest. It computes no intervals."""
 
 import json
 import sys
 
 import pandas as pd
-from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
+from sklearn.metrics import confusion_matrix
 
-predictions, gold = (pd.read_csv(path) for path in sys.argv[1:])
+predictions, gold = (pd.read_csv(path, engine="pyarrow", dtype={"stance": "category"}) for path in sys.argv[1:])
 rows = gold.merge(predictions, on="id", suffixes=("", "_predicted"), validate="one_to_one")
-truth, guess = (rows[name].map({"NONE": 0, "AGAINST": 1, "FAVOR": 2}) for name in ("stance", "stance_predicted"))
-scores = {
-    "f1": 100 * f1_score(truth, guess, average="macro"),
-    "f1_favor_against": 100 * f1_score(truth, guess, labels=[1, 2], average="macro"),
-    "accuracy": 100 * accuracy_score(truth, guess),
-    "confusion": confusion_matrix(truth, guess).tolist(),
-}
-print(json.dumps(scores))
+order = ["NONE", "AGAINST", "FAVOR"]
+table = confusion_matrix(*(rows[name].cat.set_categories(order).cat.codes for name in ("stance", "stance_predicted")))
+f1 = 200 * table.diagonal() / (table.sum(0) + table.sum(1))
+scores = {"f1": f1.mean(), "f1_favor_against": f1[1:].mean(), "accuracy": 100 * table.trace() / table.sum()}
+print(json.dumps(scores | {"confusion": table.tolist()}))

@@ -1,5 +1,6 @@
 """The product in fresh environments, outside the checkout."""
 
+import json
 import os
 import re
 import shutil
@@ -36,10 +37,10 @@ def clone(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def installed(clone, tmp_path_factory):
-    """The wheel, without PyTorch."""
+    """The wheel, without any extra, and with nothing built from source."""
     folder = tmp_path_factory.mktemp("installed")
     run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, clone)
-    return environment(folder / "venv", *folder.glob("*.whl"))
+    return environment(folder / "venv", "--only-binary", ":all:", *folder.glob("*.whl"))
 
 
 def test_the_demo_runs_from_a_wheel_and_from_a_git_url(installed, clone, tmp_path):
@@ -55,6 +56,15 @@ def test_the_demo_runs_from_a_wheel_and_from_a_git_url(installed, clone, tmp_pat
     assert demo() == report
 
 
+def test_no_library_of_the_core_is_under_the_gpl(installed):
+    about = json.loads(run(installed, "-m", "pip", "inspect", env={"PYTHONUTF8": "1"}).stdout)["installed"]
+    for own in (package["metadata"] for package in about):
+        named = [line for line in own.get("classifier", ()) if line.startswith("License")]
+        licence = own.get("license_expression") or " ".join(named) or own.get("license", "")[:100]
+        assert not re.search("GPL|General Public", licence), own["name"]
+    assert len(about) > 30
+
+
 def test_an_older_python_with_datasets_3_6_loads_the_output_and_the_metric(built, tmp_path):
     need(older := os.environ.get("STANCE_EVAL_OLDER_PYTHON"), "set STANCE_EVAL_OLDER_PYTHON to a Python 3.11")
     run(older, "-m", "venv", "--without-pip", tmp_path / "venv")
@@ -67,6 +77,7 @@ def test_an_older_python_with_datasets_3_6_loads_the_output_and_the_metric(built
 def test_a_missing_extra_is_named(installed, built, tmp_path):
     for extra, command in {
         "torch": ["baseline", "cnn", "--dataset", built, "--corpus", "sample", "--out", "p.csv"],
+        "lexicons": ["baseline", "two-step-svm", "--dataset", built, "--corpus", "sample", "--out", "p.csv"],
         "paper": ["build", "sample", "--protocol", "paper", "--out", "out"],
     }.items():
         done = run(installed, "-m", "stance_eval", *command, cwd=tmp_path, check=False)

@@ -114,7 +114,7 @@ from stance_eval.labelling.model import Model
 stream.CHUNK, real, calls = 100, Model.answers, []
 def answers(*given):
     calls.append(1)
-    return real(*given) if len(calls) < 3 else os.kill(os.getpid(), signal.SIGKILL)
+    return real(*given) if len(calls) < 3 else os._exit(9)
 Model.answers = answers
 stance_eval.label(sys.argv[1], model=sys.argv[2], out=sys.argv[3])
 """
@@ -125,7 +125,7 @@ def test_a_kill_loses_one_chunk(model, tmp_path):
         tmp_path / "in.csv"
     )
     done = run(sys.executable, "-c", KILLED, tmp_path / "in.csv", model, tmp_path / "out.csv", check=False)
-    assert done.returncode == -signal.SIGKILL and not (tmp_path / "out.csv").exists()
+    assert done.returncode == 9 and not (tmp_path / "out.csv").exists()
     assert stance_eval.label(tmp_path / "in.csv", model=model, out=tmp_path / "out.csv").read == 133
     assert stance_eval.label(tmp_path / "in.csv", model=model, out=tmp_path / "anew.csv").read == 333
     assert (tmp_path / "out.csv").read_bytes() == (tmp_path / "anew.csv").read_bytes()
