@@ -1,7 +1,6 @@
 import csv
 import gzip
 import json
-import signal
 import sys
 
 import numpy as np
