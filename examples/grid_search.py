@@ -8,7 +8,7 @@ import sys
 import pandas as pd
 from datasets import get_dataset_config_names, load_dataset
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
@@ -16,10 +16,8 @@ import stance_eval
 
 
 def search_folds(dataset: str, corpus: str) -> pd.DataFrame:
-    model = make_pipeline(
-        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LogisticRegression(solver="newton-cg")
-    )
-    grid, scores = {"logisticregression__alpha": [1, 0.1, 0.01]}, {}  # before scikit-learn 1.10: C, its inverse
+    model = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), RidgeClassifier())
+    grid, scores = {"ridgeclassifier__alpha": [10, 3, 1]}, {}
     for config in (name for name in get_dataset_config_names(dataset) if name.startswith(f"{corpus}_fold")):
         train, validation = (split.to_pandas() for split in load_dataset(dataset, config).values())
         search = GridSearchCV(model, grid, cv=stance_eval.splitter(train), scoring=stance_eval.scorer(train))

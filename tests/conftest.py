@@ -170,7 +170,7 @@ def bare_python(tmp_path_factory):
 def tiny_encoder(tmp_path_factory):
     """An untrained two-layer BERT whose vocabulary is the sample's."""
     import torch
-    from transformers import BertConfig, BertForSequenceClassification, BertTokenizer
+    from transformers import BertConfig, BertForSequenceClassification, BertTokenizerFast
 
     folder = tmp_path_factory.mktemp("encoder")
     words = sorted({word for text in made_up.sample()["text"] for word in text.lower().split() if word.isalpha()})
@@ -183,7 +183,8 @@ def tiny_encoder(tmp_path_factory):
         *words,
         *(f"##{c}" for c in "abcdefghijklmnopqrstuvwxyz"),
     ]
-    BertTokenizer(vocab={word: number for number, word in enumerate(vocabulary)}).save_pretrained(folder)
+    (words_only := tmp_path_factory.mktemp("words") / "vocab.txt").write_text("\n".join(vocabulary), "utf-8")
+    BertTokenizerFast.from_pretrained(words_only.parent).save_pretrained(folder)
     torch.manual_seed(0)
     shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
     BertForSequenceClassification(BertConfig(vocab_size=len(vocabulary), num_labels=3, **shape)).save_pretrained(folder)

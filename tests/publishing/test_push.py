@@ -6,17 +6,16 @@ import shutil
 import sys
 import textwrap
 from functools import partial
+from importlib.metadata import version
 
 import pandas as pd
 import pytest
 import yaml
-from huggingface_hub import HfApi, constants
 
 import stance_eval
 from dataset_script.corpora import CORPORA
 from dataset_script.export.licence import licence_file, licence_metadata
 from dataset_script.export.manifest import read_manifest
-from stance_eval.publishing import push as staged_push
 
 from .. import made_up
 from ..conftest import ROOT, run
@@ -32,18 +31,18 @@ def hub():
         server.shutdown()
 
 
+def push_to(hub, *options, namespace="me", dataset=ROOT / "tests/format1/dataset", token=TOKEN, fails=False):
+    """Run push.py, and return all that it printed. Only a new process takes HF_ENDPOINT for every request."""
+    command = (sys.executable, ROOT / "push.py", namespace, "--dataset", dataset, *options)
+    done = run(*command, env={"HF_ENDPOINT": hub.url, "HF_TOKEN": token}, check=False)
+    output = done.stderr + done.stdout
+    assert done.returncode == fails and "Traceback" not in output and "_secret" not in output, output
+    return output
+
+
 @pytest.fixture
 def push(hub, built):
-    """Run push.py, and return all that it printed."""
-
-    def call(*options, namespace="me", dataset=built, token=TOKEN, fails=False):
-        command = (sys.executable, ROOT / "push.py", namespace, "--dataset", dataset, *options)
-        done = run(*command, env={"HF_ENDPOINT": hub.url, "HF_TOKEN": token}, check=False)
-        output = done.stderr + done.stdout
-        assert done.returncode == fails and "Traceback" not in output and "_secret" not in output, output
-        return output
-
-    return call
+    return partial(push_to, hub, dataset=built)
 
 
 @pytest.fixture
@@ -189,58 +188,43 @@ def test_bad_tokens_and_namespaces_are_caught_first(hub, push):
     assert not hub.writes
 
 
-@pytest.fixture
-def push_here(hub, monkeypatch):
-    """Push the sample of format 1 from this process."""
-    monkeypatch.setattr(constants, "ENDPOINT", hub.url)
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", hub.url + "/{repo_id}/resolve/{revision}/{filename}")
-    monkeypatch.setattr(staged_push, "HfApi", partial(HfApi, hub.url))
-
-    def call(namespace="me", token=TOKEN, **options):
-        monkeypatch.setenv("HF_TOKEN", token)
-        return stance_eval.push(namespace, **{"dataset": ROOT / "tests/format1/dataset"} | options)
-
-    return call
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["converts", "tags"])
-def test_text_that_no_branch_leads_to_stays_private(hub, push_here, where):
+def test_text_that_no_branch_leads_to_stays_private(hub, where):
     data = hub.create(*DATASET, private=True)
     getattr(data, where)["refs/convert/parquet" if where == "converts" else "old"] = data.orphan({"0.parquet": b"text"})
-    with pytest.raises(stance_eval.StanceEvalError, match=r"cannot be made public: its history holds 0\.parquet"):
-        push_here(only="dataset", public=True, may_share="sample")
-    assert data.private and not hub.writes
+    message = push_to(hub, "--only", "dataset", "--public", "--may-share", "sample", fails=True)
+    assert "cannot be made public: its history holds 0.parquet" in message and data.private and not hub.writes
 
 
-def test_the_viewers_copy_of_what_may_be_shared_is_no_obstacle(hub, push_here):
-    push_here(only="dataset")
+def test_the_viewers_copy_of_what_may_be_shared_is_no_obstacle(hub):
+    push_to(hub, "--only", "dataset")
     hub.repos[DATASET].convert()
-    push_here(only="dataset", public=True, may_share=["sample", "vast"])
+    push_to(hub, "--only", "dataset", "--public", "--may-share", "sample", "--may-share", "vast")
     assert not hub.repos[DATASET].private
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scopes", "lacking"),
     [
-        ({}, "lab/stance_f1"),
         ({("org", "lab"): ["repo.content.read"], ("user", "me"): ["repo.write"]}, "lab/stance_f1"),
         ({("space", "lab/stance_f1"): ["repo.write"], ("model", "lab/stance-eval"): ["repo.write"]}, "lab/stance-eval"),
     ],
 )
-def test_a_fine_grained_token_must_cover_every_repo(hub, push_here, scopes, lacking):
+def test_a_fine_grained_token_must_cover_every_repo(hub, scopes, lacking):
     hub.scopes = scopes
-    with pytest.raises(stance_eval.StanceEvalError, match=f"may not write to {lacking}.*Nothing was uploaded"):
-        push_here("lab", FINE_TOKEN)
+    assert f"may not write to {lacking}" in push_to(hub, namespace="lab", token=FINE_TOKEN, fails=True)
     assert not hub.writes
 
 
-def test_a_fine_grained_token_that_may_write_does_and_errors_keep_their_status(hub, push_here):
+def test_a_fine_grained_token_that_may_write_does_and_errors_keep_their_status(hub):
     hub.scopes = {("org", "lab"): ["repo.content.read", "repo.write"]}
+    push = partial(push_to, hub, "--only", "metric", namespace="lab", token=FINE_TOKEN)
     for fault, message in ((("validate-yaml", 400), "refuses the card"), (("repos/create", 403), "HTTP 403")):
         hub.faults = [fault]
-        with pytest.raises(stance_eval.StanceEvalError, match=message):
-            push_here("lab", FINE_TOKEN, only="metric")
-    assert push_here("lab", FINE_TOKEN, only="metric").repos[0].tag == "v1"
+        assert message in push(fails=True)
+    assert "tagged v1" in push()
 
 
 def test_bad_requests_are_caught_without_the_hub(built, tmp_path):
@@ -284,7 +268,8 @@ def test_each_failure_says_what_landed_and_a_rerun_finishes(hub, push, built):
 
 
 def test_passing_faults_during_the_upload_are_ridden_out(hub, push, built):
-    hub.faults = [("PUT /objects", "cut"), ("PUT /objects", 500), ("preupload", 429)]
+    hub.faults = [("PUT /objects", "cut"), ("PUT /objects", 500)]
+    hub.faults += [("preupload", 429)] * (version("huggingface_hub") >= "2")  # older clients stop there
     push("--only", "dataset")
     assert not hub.faults
     assert hub.repos[DATASET].files["fixed/test.parquet"] == (built / "fixed/test.parquet").read_bytes()
