@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import datasets
@@ -78,8 +79,8 @@ class StanceF1(evaluate.Metric):
         self._counts = Counts()
         self._seat: Seat | None = None
         if self.num_process > 1:
-            self._job = job_folder(self.data_dir, kwargs.get("experiment_id"), self.num_process)
-            self._take_seat()
+            job = job_folder(self.data_dir, kwargs.get("experiment_id"), self.num_process)
+            self._seat = Seat(job, self.process_id, self.num_process, self.timeout)
 
     def _info(self) -> evaluate.MetricInfo:
         features = datasets.Features({name: datasets.Value("int64") for name in ("predictions", "references")})
@@ -91,9 +92,8 @@ class StanceF1(evaluate.Metric):
         return len(self._counts)
 
     def __getstate__(self) -> dict[str, object]:
-        # The base class binds copies of these methods to the instance; neither they nor a lock survive pickling.
-        state = {key: value for key, value in vars(self).items() if key not in ("add", "add_batch", "compute")}
-        return state | {"_seat": None}
+        # The base class binds copies of these methods to the instance, and they do not survive pickling.
+        return {key: value for key, value in vars(self).items() if key not in ("add", "add_batch", "compute")}
 
     def add(
         self,
@@ -126,8 +126,8 @@ class StanceF1(evaluate.Metric):
         if optional:
             optional = _given(optional)
         self._counts.add(self._read(predictions, references, optional, invalid, parser))
-        if self.num_process > 1:
-            self._take_seat()
+        if self._seat:
+            self._seat.take()
 
     def compute(
         self,
@@ -143,17 +143,21 @@ class StanceF1(evaluate.Metric):
         **optional: Values,
     ) -> dict[str, float] | None:
         """Score these rows and all that were added, then start afresh. Processes other than 0 get None."""
-        _check_average(average)
-        if confidence is not None:
-            check_settings(confidence, resamples, self.seed if seed is None else seed)
-        if predictions is not None or references is not None:
-            self.add_batch(predictions=predictions, references=references, invalid=invalid, parser=parser, **optional)
-        elif given := _given(optional | {"parser": parser}):
-            raise ValueError(f"{', '.join(given)} came without predictions. Pass them to add_batch with their rows.")
-        elif invalid is not None:
-            self._counts.lenient |= _is_lenient(invalid, None, False)
-
-        counts = self._counts if self.num_process == 1 else self._gather()
+        with self._seat.in_step() if self._seat else nullcontext():
+            _check_average(average)
+            if confidence is not None:
+                check_settings(confidence, resamples, self.seed if seed is None else seed)
+            if predictions is not None or references is not None:
+                self.add_batch(
+                    predictions=predictions, references=references, invalid=invalid, parser=parser, **optional
+                )
+            elif given := _given(optional | {"parser": parser}):
+                raise ValueError(
+                    f"{', '.join(given)} came without predictions. Pass them to add_batch with their rows."
+                )
+            elif invalid is not None:
+                self._counts.lenient |= _is_lenient(invalid, None, False)
+            counts = self._seat.gather(self._counts) if self._seat else self._counts
         self._counts = Counts()
         if counts is None:
             return None
@@ -236,18 +240,6 @@ class StanceF1(evaluate.Metric):
                 '66.67. For a two-class corpus, load this metric with the config "two_class".',
                 stacklevel=3,
             )
-
-    def _take_seat(self) -> Seat:
-        if self._seat is None:
-            self._seat = Seat(self._job, self.process_id, self.num_process, self.timeout)
-        return self._seat
-
-    def _gather(self) -> Counts | None:
-        seat = self._take_seat()
-        counts = seat.gather(self._counts)
-        seat.leave()
-        self._seat = None
-        return counts
 
 
 def _given(inputs: dict[str, Values]) -> dict[str, Values]:

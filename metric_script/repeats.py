@@ -1,5 +1,6 @@
 """Count a row once, however often its ID was added. A sampler repeats rows to give every process as many."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,6 +15,8 @@ def each_once(counts: Counts) -> Counts:
     batches = counts.batches
     ids = np.concatenate([rows.ids for rows in batches if rows.ids is not None])
     keys, distinct = pd.factorize(ids)
+    if pd.api.types.infer_dtype(distinct) == "mixed-integer":
+        raise ValueError("Some ids are integers and some are strings, so a repeat could go unseen. Use one kind.")
     if len(distinct) == len(ids):
         return counts
     if {"folds", "targets"} & {*counts.given}:
@@ -28,10 +31,12 @@ def each_once(counts: Counts) -> Counts:
             "rows of the whole split apart, not just those of a batch or a process. Pass folds or targets if an ID "
             "has a row in several."
         )
-    if (first != again).any() and 2 * len(repeats) >= len(ids):
-        raise ValueError(
-            "Half of the rows or more repeat an ID, some with another prediction, as when two epochs or models are "
-            "added up. Call compute after each."
+    if changed := np.count_nonzero(first != again):
+        found = f"{changed:,} rows were added again with another prediction"
+        if 2 * len(repeats) >= len(ids):
+            raise ValueError(f"{found}, as when two epochs or models are added up. Call compute after each.")
+        warnings.warn(
+            f"{found}. The first counts. If it is from an earlier pass, call compute after each.", stacklevel=3
         )
     once = Counts()
     for rows, kept in zip(batches, np.split(is_first, np.cumsum(list(map(_size, batches)))), strict=False):

@@ -35,7 +35,7 @@ def mirrors_of(prefix: str, sources: Path) -> dict[str, Mirrors]:
     with sources.open(encoding="utf-8", newline="") as table:
         for row in csv.DictReader(table, delimiter="\t"):
             if row["file"].startswith(prefix):
-                files.setdefault(row["file"], {})[row["url"]] = row["sha256"]
+                files.setdefault(row["file"], {})[row["url"]] = row["sha256"].lower()
     return files
 
 
@@ -53,9 +53,11 @@ class Sources:
         folder = folder or os.environ.get("STANCE_EVAL_SOURCES")
         return cls(Path(folder).expanduser(), False) if folder else cls(cache_folder("sources"), True)
 
-    def files(self, corpus: str, table: Path | None = None, prefix: str = "") -> dict[str, Path]:
+    def files(self, corpus: str, table: str | Path | None = None, prefix: str = "") -> dict[str, Path]:
         """The corpus's files by name, each checked against its checksum now. The error lists all that are not there."""
-        files = mirrors_of(prefix or f"{corpus}/", table or TABLE)
+        files = mirrors_of(prefix or f"{corpus}/", Path(table or TABLE))
+        if table and not files:
+            raise StanceEvalError(f"{table} lists no file whose name begins with {prefix or f'{corpus}/'}.")
         lacks = [
             Lack(corpus, self.folder / name, next(iter(mirrors)), problem)
             for name, mirrors in files.items()
@@ -109,6 +111,6 @@ def _told(lacks: Collection[Lack]) -> str:
     return (
         f"Cannot get the files of {', '.join(dict.fromkeys(own.corpus for own in lacks))}.\n  "
         + "\n  ".join(lines)
-        + "\nSave each at its path, or run `stance-eval fetch` on a machine with a network and pass that folder as "
+        + "\nSave each at its path, or run `stance-eval fetch` where they can be had and pass that folder as "
         f"{keyword.sources}."
     )

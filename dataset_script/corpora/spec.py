@@ -72,7 +72,7 @@ class About:
 class Spec(About):
     name: str
     read: Callable[[Files], Corpus]
-    sources: Path | None = None  # a table of its files and checksums, if they are not in the package's own
+    sources: str | Path | None = None  # a table of its files and checksums, if they are not in the package's own
     files: str = ""  # how their names in the table begin, if not with the corpus's name and a slash
     sizes: Mapping[str, int] = field(default_factory=dict)  # the source's rows in each split, or in all "folds"
     folds_by: str = ""  # a column whose values must each stay in one fold

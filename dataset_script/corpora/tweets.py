@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
@@ -14,9 +15,23 @@ from ..files.ids import is_rounded
 from ..files.json_values import json_values
 from ..files.limits import TEXT
 from ..files.opening import format_of, open_bytes
-from ..files.tweet_fields import COLUMN_NAMES, CUT, ID, OWN, Json, is_read, tweet_id, tweets_of_page, whole_text
+from ..files.stream import whole_table
+from ..files.table import Table
+from ..files.tweet_fields import (
+    COLUMN_NAMES,
+    CUT,
+    ID,
+    OWN,
+    ROW_FORMATS,
+    Json,
+    is_read,
+    opens,
+    tweet_id,
+    tweets_of_page,
+    whole_text,
+)
 from ..progress import bar, note
-from .placeholders import is_placeholder
+from .placeholders import is_no_tweet
 
 MATCHED, REPEATED, UNRELATED = "tweets matched", "repeats", "tweets that are not in the corpus"
 ERRORS, UNREADABLE, DAMAGED = "error or notice records", "unreadable or half-written records", "damaged IDs"
@@ -36,12 +51,11 @@ def read_tweets(
         here: Counter[str] = Counter()
         example = ""
         with open_bytes(path) as file, bar("Reading", None, " tweets") as progress:
-            for tweet, is_escaped in _records(file, path, encoding, here):
+            for tweet, is_row in _records(file, path, encoding, here):
                 progress.update()
                 key = tweet_id(tweet)
-                text, is_whole = whole_text(tweet) if key in wanted else ("", False)
-                if text and not is_placeholder(text):
-                    text = text.replace("\\n", "\n") if is_escaped else text
+                text, is_whole = whole_text(tweet, is_row) if key in wanted else ("", False)
+                if text and not is_no_tweet(text):
                     TEXT.check(len(text), f"{path}, tweet {key}")
                     here[REPEATED if key in best else MATCHED] += 1
                     best[key] = max(found := (is_whole, len(text), text), best.get(key, found))
@@ -67,7 +81,7 @@ def read_tweets(
     counts[EARLIER] = len(earlier.keys() - best.keys())
     for key, text in earlier.items():
         is_whole, _, new = best.get(key, (False, 0, ""))
-        corrects = is_whole and not CUT.search(new) and not text.startswith(new)
+        corrects = is_whole and not CUT.search(new) and not (opens(new, text) and len(new) < len(text))
         if not corrects and (len(text) > len(new) or not CUT.search(text)):
             best[key] = not CUT.search(text), len(text), text
     counts[SHORTENED] = sum(not whole for whole, _, _ in best.values())
@@ -90,7 +104,7 @@ class _Lookalikes:
 
 
 def _records(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[str]) -> Iterator[tuple[Json, bool]]:
-    """Each tweet, and whether its line breaks may be escaped, as twarc-csv does."""
+    """Each tweet, and whether it is a row of a text table or a sheet."""
     try:
         match form := format_of(file, str(path)):
             case "json":
@@ -100,8 +114,8 @@ def _records(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[
             case "delimited":
                 tweets = _from_delimited(file, path, encoding, counts)
             case _:
-                tweets = _from_workbook(path)
-        yield from ((tweet, form == "delimited") for tweet in tweets)
+                tweets = _from_table(read_table(path, Wanted(COLUMN_NAMES, sheet_option=None)), path)
+        yield from ((tweet, form in ROW_FORMATS) for tweet in tweets)
     except EOFError:  # an interrupted gzip file
         counts[UNREADABLE] += 1
     except UnicodeError as error:
@@ -109,7 +123,11 @@ def _records(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[
 
 
 def _from_json(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[str]) -> Iterator[Json]:
-    for _, value in json_values(file, str(path), encoding)[1]:
+    values = (value for _, value in json_values(file, str(path), encoding)[1])
+    if (table := whole_table(first := list(islice(values, 2)), str(path))) is not None:
+        yield from _from_table(table, path)
+        return
+    for value in chain(first, values):
         if not isinstance(value, dict):
             counts[UNREADABLE] += 1
         elif (tweets := tweets_of_page(value)) is not None:
@@ -133,8 +151,8 @@ def _from_parquet(file: IO[bytes], path: Path) -> Iterator[Json]:
         raise StanceEvalError(f"Cannot read {path} as Parquet: {error}") from None
 
 
-def _from_workbook(path: Path) -> Iterator[Json]:
-    columns = read_table(path, Wanted(COLUMN_NAMES, sheet_option=None)).columns
+def _from_table(table: Table, path: Path) -> Iterator[Json]:
+    columns = table.columns
     read = _columns([own.name or "" for own in columns], path)
     for row in zip(*(columns[at].text for at in read.values()), strict=True):
         yield dict(zip(read, row, strict=True))

@@ -55,8 +55,8 @@ def _with_retries(address: str, checksum: str, path: Path) -> Failure | None:
         pause = max(failure.asked_wait or 0, PAUSE * 2 ** (tries - 1))
         if (waited := waited + pause) > LONGEST_WAIT:
             return failure._replace(cause=f"{failure.cause}; try again in {pause / 60:.0f} min", spoils_host=1)
-        if failure.asked_wait is not None:
-            note(f"{failure.cause}. Waiting {pause:.0f} s")
+        if failure.spoils_host != 1 or failure.asked_wait is not None:  # no network is told once, at the end
+            note(f"{failure.cause}. Trying again in {pause:.0f} s")
         time.sleep(pause)
     return failure
 
@@ -76,20 +76,31 @@ def _once(address: str, checksum: str, path: Path) -> Failure | None:
             return Failure(f"{host} sent a file with the wrong checksum")
         patiently(lambda: draft.replace(path), path)
     except requests.RequestException as error:
-        if fault := tls_fault(error):
-            advice = "behind a proxy that inspects traffic, name its certificate in REQUESTS_CA_BUNDLE"
-            return Failure(f"no secure connection to {host} ({fault}); {advice}", spoils_host=1)
-        if isinstance(error, requests.exceptions.ProxyError):
-            return Failure(f"the proxy does not connect to {host}", True, 1)
-        if any(isinstance(own, TimeoutError) for own in _causes(error)):
-            is_silent = isinstance(error, requests.ConnectTimeout)
-            return Failure(f"cannot reach {host}", True, 1) if is_silent else Failure(f"{host} stalled", True, 2)
-        if isinstance(error, requests.ConnectionError) and "Connection aborted" not in str(error):
-            return Failure(f"cannot reach {host}", True, 1)
-        return Failure(f"{host} broke off the download", True)
+        return _fault(host, error)
+    except OSError as error:  # a full disk, or a bundle of certificates that is not there
+        return Failure(str(error))
     finally:
         draft.unlink(missing_ok=True)
     return None
+
+
+def _fault(host: str, error: OSError) -> Failure:
+    import requests
+
+    if isinstance(error, requests.TooManyRedirects):
+        return Failure(f"{host} redirects in a circle")
+    if (request := getattr(error, "request", None)) and (last := urlsplit(request.url).netloc) != host:
+        return Failure(f"{host} redirects to {last}, which fails ({tls_fault(error) or type(error).__name__})", True)
+    if fault := tls_fault(error):
+        advice = "; behind a proxy that inspects traffic, name its certificate in REQUESTS_CA_BUNDLE"
+        return Failure(f"no secure connection to {host} ({fault}){advice * ('certificate' in fault)}", spoils_host=1)
+    if isinstance(error, requests.exceptions.ProxyError):
+        return Failure(f"the proxy does not connect to {host}", True, 1)
+    if not isinstance(error, requests.ConnectTimeout) and any(isinstance(own, TimeoutError) for own in _causes(error)):
+        return Failure(f"{host} stalled", True, 2)
+    if isinstance(error, requests.ConnectionError) and "Connection aborted" not in str(error):
+        return Failure(f"cannot reach {host}", True, 1)
+    return Failure(f"{host} broke off the download", True)
 
 
 def _refusal(host: str, status: int, retry_after: str | None) -> Failure:

@@ -31,6 +31,7 @@ class Stream:
     path: Path
     wanted: Wanted
     # Learnt while it is read:
+    form: str = ""
     notes: tuple[str, ...] = ()
     faults: dict[str, str] = field(default_factory=dict)  # why a column cannot be used
     schema: "pa.Schema | None" = None  # of a Parquet file
@@ -38,10 +39,9 @@ class Stream:
     def chunks(self) -> Iterator[list[Cellmap]]:
         with open_bytes(self.path) as file:
             readers = {"delimited": self._delimited, "json": self._json, "parquet": self._parquet}
+            self.form = format_of(file, str(self.path))
             try:
-                yield from map(
-                    list, batched(readers.get(format_of(file, str(self.path)), self._whole)(file), CHUNK, strict=False)
-                )
+                yield from map(list, batched(readers.get(self.form, self._whole)(file), CHUNK, strict=False))
             except UnicodeError as error:
                 raise StanceEvalError(
                     f"Cannot read {self.path} as text ({error}). Name its encoding in {keyword.encoding}."
@@ -74,9 +74,8 @@ class Stream:
     def _json(self, file: IO[bytes]) -> Iterator[Cellmap]:
         unit, values = json_values(file, str(self.path), self.wanted.encoding)
         first = list(islice(values, 2))
-        only = first[0][1] if len(first) == 1 else None
-        if isinstance(only, dict) and not is_one_row(only) and tweets_of_page(only) is None and not is_dump((), [only]):
-            yield from self._rows(from_mapping(only, str(self.path)))
+        if (table := whole_table([value for _, value in first], str(self.path))) is not None:
+            yield from self._rows(table)
             return
         for place, value in chain(first, values):
             if isinstance(value, Broken):
@@ -101,6 +100,14 @@ class Stream:
                 yield from batch.to_pylist()
         except pa.ArrowException as error:
             raise StanceEvalError(f"Cannot read {self.path} as Parquet: {error}") from None
+
+
+def whole_table(values: list[Any], name: str) -> Table | None:
+    """If a file's first JSON values are one object that holds all the rows, as pandas writes."""
+    match values:
+        case [dict(only)] if not is_one_row(only) and tweets_of_page(only) is None and not is_dump((), [only]):
+            return None if only.keys() == {"errors"} else from_mapping(only, name)
+    return None
 
 
 def cell_of(row: Cellmap, name: str) -> Any:

@@ -4,12 +4,13 @@ A name matches in any case and with any separators, and whether it is nested, sp
 """
 
 import ast
+import html
 import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from .names import ID_NAMES
@@ -32,10 +33,13 @@ REFERENCES = ("referenced_posts", "referenced_tweets")
 INCLUDED = ("includes.posts", "includes.tweets")
 WRAPPERS = ("data.tweet", "data", "result.tweet", "result", "tweet", "")  # what a tweet may be inside
 LISTS = ("data", "statuses", "tweets")  # of a page
+ROW_FORMATS = ("delimited", "workbook")
 _BESIDE_A_LIST = {"includes", "meta", "errors", "matching_rules", "__twarc", "search_metadata"}
 
+LONG = 270  # characters. A text that long with an ellipsis and a link is the start of a longer post
 CUT = re.compile(r"…(?: https://t\.co/\w+)?$")
 _ENDING = re.compile(r"(?:…|\.\.\.)? ?(?:https://t\.co/\w+)?$")
+_LEADING_MENTIONS = re.compile(r"^(?:RT )?(?:@\w+:? )*")  # which a long post's text lacks
 _RETWEET_MARK = re.compile(r"RT @\w+: ")
 
 Json = Mapping[str, Any]
@@ -90,7 +94,14 @@ class Wording(NamedTuple):
     def read(self, record: Json) -> tuple[str, bool]:
         whole, plain = (_texts(own.all_in(record)) for own in (self.whole, self.plain))
         is_cut = any(str(own).lower() in ("true", "1", "1.0") for own in self.is_cut.all_in(record))
-        return _fullest([*whole, *plain[:1]]), bool(whole) or not is_cut
+        text = _fullest([*whole, *plain[:1]])
+        return text, (bool(whole) or not is_cut) and not (LONG <= len(text) <= 320 and "… https://t.co/" in text[-30:])
+
+    def disagrees(self, record: Json) -> bool:
+        """Whether it has two texts that are no forms of one."""
+        texts = _texts([*self.whole.all_in(record), *self.plain.all_in(record)])
+        openings = sorted(_stem(text)[:20] for text in texts)
+        return not all(other.startswith(one) for one, other in pairwise(openings))
 
 
 ID, OWN, ORIGINAL = Field(WRAPPERS, IDS), Wording.under(WRAPPERS), Wording.under(WRAPPERS, ORIGINALS, WRAPPERS)
@@ -120,18 +131,31 @@ def tweets_of_page(value: Json) -> list[PagedTweet] | None:
 
 
 def tweet_id(tweet: Json) -> str:
-    return as_text(next(iter(ID.all_in(tweet)), "")).strip().lstrip("'")
+    key = as_text(next(iter(ID.all_in(tweet)), "")).lstrip("'")
+    return key[1:] if key[:1] == "x" and key[1:].isdecimal() else key  # rtweet's guard against spreadsheets
 
 
-def whole_text(tweet: Json) -> tuple[str, bool]:
-    """The text, and whether it is whole. A retweet's own is cut short, so its original's is used."""
+def whole_text(tweet: Json, is_row: bool = False) -> tuple[str, bool]:
+    """The text, and whether it is whole. A retweet's own is cut short, so its original's is used.
+
+    `is_row` says that it is from a text table or a sheet, where twarc-csv escapes line breaks.
+    """
     text, is_whole = OWN.read(tweet)
     mark = found[0] if (found := _RETWEET_MARK.match(text)) else ""
     original, original_is_whole = _original(tweet)
     rest = text.removeprefix(mark)
-    if original and (mark or _opens(rest, original)) and _fullest([original, rest]) == original:
-        return mark + original, original_is_whole
-    return text, is_whole and not (mark and text.endswith("…"))
+    if original and (mark or opens(rest, original)) and _fullest([original, rest]) == original:
+        text, is_whole = mark + original, original_is_whole
+    elif mark and text.endswith("…"):
+        is_whole = False
+    return _unescaped(text) if is_row else text, is_whole
+
+
+def _unescaped(cell: str) -> str:
+    if re.fullmatch(r'".*\\[un"].*"', cell):  # the whole text as JSON, by one of its options
+        with suppress(ValueError):
+            return as_text(json.loads(cell))
+    return cell.replace("\\n", "\n")
 
 
 def is_read(column: str) -> bool:
@@ -141,9 +165,11 @@ def is_read(column: str) -> bool:
 def is_dump(columns: Collection[str], rows: Sequence[Json]) -> bool:
     """Whether rows with a text have more of a tweet than that, so that the plain text may be cut short."""
     telling = (OWN.whole, OWN.is_cut, *ORIGINAL, _REFERENCES)
-    is_named = any(own.knows(name) and not OWN.plain.knows(name) for own in telling for name in columns)
-    is_nested = any(own.all_in(row) for own in telling for row in rows)
-    return (is_named or is_nested) and any(whole_text(row)[0] for row in rows)
+    names = {part for name in columns for part in (name, name.partition(".")[0])}
+    is_named = any(own.knows(name) and not OWN.plain.knows(name) for own in telling for name in names)
+    if not is_named and not any(own.all_in(row) for own in telling for row in rows):
+        return False
+    return any(whole_text(row)[0] for row in rows) and 5 * sum(map(OWN.disagrees, rows)) <= len(rows)
 
 
 def _original(tweet: Json) -> tuple[str, bool]:
@@ -158,13 +184,18 @@ def _fullest(texts: Sequence[str]) -> str:
     """The first, unless another goes on where it stops: tools differ in which field they cut."""
     best = next(iter(texts), "")
     for text in texts[1:]:
-        if _opens(best, text) and len(_ENDING.sub("", text)) > len(_ENDING.sub("", best)):
+        if opens(best, text) and len(_stem(text)) > len(_stem(best)):
             best = text
     return best
 
 
-def _opens(text: str, longer: str) -> bool:
-    return longer.startswith(_ENDING.sub("", text))
+def opens(text: str, longer: str) -> bool:
+    """Whether it could be the other, cut short."""
+    return html.unescape(_LEADING_MENTIONS.sub("", longer)).startswith(_stem(text))
+
+
+def _stem(text: str) -> str:
+    return html.unescape(_ENDING.sub("", _LEADING_MENTIONS.sub("", text)))
 
 
 def _texts(values: Iterable[object]) -> list[str]:

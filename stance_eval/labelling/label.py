@@ -36,6 +36,7 @@ class Labelling(Result):
     sample: Path | None = None
     rows: int = 0
     blank: int = 0  # rows without a text, and so without a label
+    shortened: int = 0  # tweets of which the file holds only the start
     read: int = 0  # texts that the model read. The others were repeats, or done before an interruption
     new_targets: set[str] = field(default_factory=set)  # some that it was not trained on
 
@@ -89,7 +90,8 @@ def label(
     def labelled() -> Iterator[list[Cellmap]]:
         with bar("Labelling", total, " rows") as progress:
             for rows in stream.chunks():
-                texts, targets = posts.texts(rows), posts.targets(rows)
+                (texts, shortened), targets = posts.texts(rows), posts.targets(rows)
+                result.shortened += shortened
                 pairs = [f"{target}\0{text}" for target, text in zip(targets, texts, strict=True)]
                 made = model.as_columns(answers := cached_vectors(store, pairs, np.float32, answer, doing=""))
                 for at in np.flatnonzero(~np.isnan(answers[:, 0])).tolist() if draw else ():

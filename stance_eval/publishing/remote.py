@@ -55,7 +55,7 @@ def _manifest(api: HfApi, staged: Staged, revision: str, files: Collection[str])
     if MANIFEST not in files:
         return nothing
     with tempfile.TemporaryDirectory() as cache:
-        path = api.hf_hub_download(staged.repo, MANIFEST, repo_type=staged.kind, revision=revision, cache_dir=cache)
+        path = api.hf_hub_download(staged.repo, MANIFEST, repo_type=staged.kind, revision=revision, local_dir=cache)
         try:
             return nothing | json.loads(Path(path).read_bytes())
         except ValueError, TypeError:

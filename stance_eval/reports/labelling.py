@@ -12,7 +12,8 @@ def blocks_of(labelling: Labelling) -> list[Block]:
     )
     blocks: list[Block] = [
         f"Wrote {labelling.rows:,} rows to {labelling.out}; the model read {labelling.read:,} texts."
-        + f" {blank:,} have no words, and so no label." * bool(blank),
+        + f" {blank:,} have no words, and so no label." * bool(blank)
+        + f" Of {labelling.shortened:,} tweets the file holds only a shortened text." * bool(labelling.shortened),
         f"{'; '.join([*read, *labelling.notes])}.",
     ]
     if labelling.new_targets:

@@ -148,6 +148,15 @@ def test_an_untrusted_certificate_is_named_and_the_advice_works(mirrors, tmp_pat
     assert "1 files are ready" in cli("fetch", "mpchi", "--out", tmp_path / "out")
 
 
+def test_a_table_of_your_own(mirrors, tmp_path):
+    mirrors({"mine/a": ["good"]})
+    table, checksum = tmp_path / "table.tsv", hashlib.sha256(BODY).hexdigest()
+    table.write_text(table.read_text().replace(checksum, checksum.upper()))
+    assert sources.Sources(tmp_path, True).files("mine", str(table))["mine/a"].read_bytes() == BODY
+    with pytest.raises(StanceEvalError, match="no file whose name begins with other/"):
+        sources.Sources(tmp_path, True).files("other", table)
+
+
 def test_fetched_files_have_the_usual_permissions(mirrors, tmp_path):
     mirrors({"mpchi/a": ["good"]})
     before = os.umask(0o002)

@@ -58,6 +58,12 @@ SHAPES = {
     "half an emoji": (line({"id": ID, "text": "cut \ud83d"}), "cut \ufffd"),
     "Hydrator CSV": (f'coordinates,id,text\n,{ID},"{WHOLE}"\n,{OTHER},"half', WHOLE),
     "twarc-csv": (f'id,text\n{ID},"The whole text,\\nwith &amp; in it"\n', WHOLE),
+    "twarc-csv, as JSON": (pd.DataFrame({"id": [ID], "text": [json.dumps(WHOLE)]}).to_csv(), WHOLE),
+    "rtweet": (f'status_id,text\nx{ID},"{WHOLE}"\n', WHOLE),
+    **{
+        f"pandas, {way}": (pd.DataFrame({"id": [ID, "1"], "rawContent": [WHOLE, "x"]}).to_json(orient=way), WHOLE)
+        for way in ("columns", "split", "index")
+    },
     "TSV": (f'Tweet_ID\ttext\tfull_text\n{ID}\t{CUT}\t"{WHOLE}"\n', WHOLE),
     "Parquet": (pd.DataFrame({"id": [int(ID)], "text": [WHOLE]}).to_parquet(), WHOLE),
 }
@@ -104,6 +110,8 @@ TOOLS = {
     "4CAT": ({"id": ID, "thread_id": OTHER, "body": WHOLE, "is_retweet": "no"}, WHOLE),
     "Apify": ({"type": "tweet", "id": ID, "text": CUT, "fullText": WHOLE, "retweetCount": 2}, WHOLE),
     "Apify, the other way": ({"id": ID, "text": WHOLE, "fullText": "The whole https://t.co/a"}, WHOLE),
+    "Apify, escaped": ({"id": ID, "text": "Q&A on it all", "fullText": "Q&amp;A https://t.co/a"}, "Q&A on it all"),
+    "a long reply": (captured(timeline("@a @b The whole https://t.co/a") | LONG), WHOLE),
     "Apify, retweet": (
         {"id": ID, "text": CUT_RETWEET, "retweet": {"id": "5", "text": CUT, "fullText": WHOLE}},
         RETWEET,
@@ -129,7 +137,7 @@ def test_each_tools_output_in_each_form_for_build_and_label(tmp_path, tool, form
     (path := tmp_path / "dump").write_bytes(SAVED_AS[form](record))
     assert tweets.read_tweets([path], {ID}) == ({ID: expected}, {tweets.MATCHED: 1})
     rows = next((stream := Stream(path, Wanted(COLUMN_NAMES, answers=True))).chunks())
-    assert Posts.of(stream, rows, list(rows[0]), None, "", None, False).texts(rows) == [expected]
+    assert Posts.of(stream, rows, list(rows[0]), None, "", None, False).texts(rows) == ([expected], 0)
 
 
 @pytest.mark.parametrize(
@@ -230,7 +238,9 @@ def test_any_first_part_of_the_missing_ids_is_stratified(real):
 
 
 def test_a_later_round_corrects_a_text_but_does_not_spoil_one(tmp_path):
-    for text, kept in (("Hoax!", "Hoax!"), (CUT, WHOLE), (WHOLE[:9], WHOLE), ("[deleted]", WHOLE)):
+    worse = [CUT, WHOLE[:9], "The whole https://t.co/a", "[deleted]", "NA"]
+    worse.append("@a's account is temporarily unavailable because it violates the Twitter Media Policy. Learn more.")
+    for text, kept in (("Hoax!", "Hoax!"), *((text, WHOLE) for text in worse)):
         dump = made_up.write_lines(tmp_path / "a.json", [{"id": ID, "text": text}, {"id": OTHER, "text": "x"}])
         assert tweets.read_tweets([dump], {ID, OTHER}, earlier={ID: WHOLE})[0][ID] == kept
     (tmp_path / "a.csv").write_text(f'id,text\n{ID},"open\n{OTHER},shut"\n')

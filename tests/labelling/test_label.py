@@ -144,3 +144,30 @@ def test_mistakes_show_before_the_work(cli, model, fast, tmp_path):
         stance_eval.label(file, model=fast, out=out, target="Warming", sample=20)
     out.write_bytes(out.read_bytes().replace(b"a hoax", b"my correction", 1))
     assert "is not as label wrote it" in cli("label", file, "--model", model, "--out", out, fails=True)
+
+
+def test_a_dump_is_read_as_build_reads_it_and_cut_texts_are_counted(model, tmp_path):
+    texts = ["It is a\\nhoax", "RT @a: We must…", "word " * 55 + "… https://t.co/abc"]
+    pd.DataFrame({"id": [1, 2, 3], "text": texts, "referenced_tweets.quoted.id": 5}).to_csv(tmp_path / "a.csv")
+    done = stance_eval.label(tmp_path / "a.csv", model=model, out=tmp_path / "out.csv")
+    expected = stance_eval.load_model(model).predict(["It is a\nhoax"])["p_favor"][0]
+    assert pd.read_csv(done.out)["p_favor"][0] == pytest.approx(expected, abs=1e-4)
+    assert "Of 2 tweets the file holds only a shortened text" in str(done)
+
+
+ONE, OTHER = "Warming is a hoax and we all know it", "Wir müssen jetzt endlich handeln, sagt er"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [{"text": ONE, "full_text": OTHER}],
+        [{"text": ONE, "body": OTHER, "truncated": False}],
+        [{"text": ONE, "body": ""}, {"text": "", "body": OTHER}, {"text": "", "body": ONE}],
+        [{"selftext": ONE, "body": "", "post_id": "t3_a"}, {"selftext": "", "body": OTHER, "post_id": "t3_b"}],
+    ],
+)
+def test_two_columns_of_texts_are_not_chosen_between(model, tmp_path, rows):
+    pd.DataFrame(rows * 2).to_csv(tmp_path / "a.csv", index=False)
+    with pytest.raises(stance_eval.StanceEvalError, match="text_column"):
+        stance_eval.label(tmp_path / "a.csv", model=model, out=tmp_path / "out.csv")

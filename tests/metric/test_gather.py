@@ -73,9 +73,43 @@ def test_lookalike_jobs_are_refused_and_killed_ones_ignored(start, tmp_path):
     for worker in (one, other):
         worker.kill()
         worker.wait()
-    with pytest.raises(ValueError, match=r"waited 0\.3 s"):
+    with pytest.raises(ValueError, match="An earlier compute failed"):
         main.compute()
     assert len(main) == 1
+
+
+@pytest.mark.slow
+def test_a_restarted_job_takes_in_neither_the_killed_nor_the_orphaned(start, tmp_path):
+    def kill_when_waiting(job, rank):
+        workers = [start(job, own, 0) for own in range(2)]
+        go(workers[1])
+        while not list(tmp_path.rglob("*.counts")):
+            assert workers[1].poll() is None
+        for worker in workers[: rank + 1]:
+            worker.kill()
+            worker.wait()
+        return evaluate.load(stance_eval.METRIC, cache_dir=str(tmp_path), num_process=2, experiment_id=job, timeout=0.3)
+
+    with pytest.raises(ValueError, match=r"waited 0\.3 s"):
+        kill_when_waiting("killed", 1).compute(predictions=[0], references=[0])
+    with pytest.raises(ValueError, match="an earlier job is still running"):
+        kill_when_waiting("orphaned", 0).compute(predictions=[0], references=[0])
+
+
+def test_processes_out_of_step_give_no_score(tmp_path):
+    def load(job, rank):
+        where = {"cache_dir": str(tmp_path), "experiment_id": job, "timeout": 1}
+        return evaluate.load(stance_eval.METRIC, num_process=2, process_id=rank, **where)
+
+    rows = {"predictions": [1], "references": [1]}
+    main, _, _, second = load("a", 0), load("a", 0), load("a", 1), load("a", 1)
+    with ThreadPoolExecutor(1) as thread, pytest.raises(ValueError, match="on different metrics"):
+        thread.submit(second.compute, **rows)
+        main.compute(**rows)
+    with pytest.raises(ValueError, match="predictions"):
+        load("b", 1).compute(predictions=[7], references=[1])
+    with pytest.raises(ValueError, match="An earlier compute failed"):
+        load("b", 1).compute(**rows)
 
 
 def test_lock_files_stay_and_are_used_again_and_even_shares_are_questioned(tmp_path):

@@ -33,7 +33,8 @@ def test_a_padded_split_scores_as_the_split(metric, size, processes, kind, optio
 def test_an_id_counts_in_each_of_its_targets_and_by_its_first_prediction(metric):
     for guess, gold, target in ((1, 1, "a"), (0, 2, "b"), (2, 1, "a")):
         metric.add(prediction=guess, reference=gold, targets=target, ids="x")
-    assert metric.compute()["accuracy"] == 50
+    with pytest.warns(UserWarning, match="1 rows were added again"):
+        assert metric.compute()["accuracy"] == 50
 
 
 @pytest.mark.parametrize(
@@ -43,6 +44,7 @@ def test_an_id_counts_in_each_of_its_targets_and_by_its_first_prediction(metric)
         ([0, 1, 0, 1], [5, 6, 5, 6], "two epochs"),
         ([0, 1, 0, 1], np.arange(4) + 1e18, "lost digits"),
         ([0, 1, 0, 1], [1, 2, None, 4], r"ids\[2\] is None"),
+        ([0, 1, 0, 1], [1, 2, "1", "2"], "Use one kind"),
         ([0, 1, 0, 1], [1, 2], "2 ids for 4"),
     ],
 )
