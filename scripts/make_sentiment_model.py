@@ -68,8 +68,8 @@ def student_weights(texts: list[str], scores: np.ndarray) -> dict[str, np.ndarra
     unseen = Ridge(alpha=2).fit(features[is_fitted], scores[is_fitted]).predict(features[~is_fitted])
 
     # The teacher and, still more, ridge give neutral too seldom. Shift the classes until it has its share of new texts.
-    wanted, shift = np.bincount(scores[~is_fitted].argmax(axis=1)) * [1.0, 0, 1], np.zeros(3)
-    wanted = wanted / wanted.sum() * (1 - NEUTRAL_SHARE) + [0, NEUTRAL_SHARE, 0]
+    polar, shift = np.bincount(scores[~is_fitted].argmax(axis=1)) * [1.0, 0, 1], np.zeros(3)
+    wanted = polar / polar.sum() * (1 - NEUTRAL_SHARE) + [0, NEUTRAL_SHARE, 0]
     for _ in range(200):
         shift += wanted - np.bincount((unseen + shift).argmax(axis=1), minlength=3) / len(unseen)
     model = Ridge(alpha=2).fit(features, scores)

@@ -3,7 +3,6 @@
 import csv
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
@@ -123,11 +122,10 @@ def _records(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[
 
 
 def _from_json(file: IO[bytes], path: Path, encoding: str | None, counts: Counter[str]) -> Iterator[Json]:
-    values = (value for _, value in json_values(file, str(path), encoding)[1])
-    if (table := whole_table(first := list(islice(values, 2)), str(path))) is not None:
-        yield from _from_table(table, path)
+    if isinstance(content := whole_table(json_values(file, str(path), encoding)[1], str(path)), Table):
+        yield from _from_table(content, path)
         return
-    for value in chain(first, values):
+    for _, value in content:
         if not isinstance(value, dict):
             counts[UNREADABLE] += 1
         elif (tweets := tweets_of_page(value)) is not None:

@@ -73,11 +73,10 @@ class Stream:
 
     def _json(self, file: IO[bytes]) -> Iterator[Cellmap]:
         unit, values = json_values(file, str(self.path), self.wanted.encoding)
-        first = list(islice(values, 2))
-        if (table := whole_table([value for _, value in first], str(self.path))) is not None:
-            yield from self._rows(table)
+        if isinstance(content := whole_table(values, str(self.path)), Table):
+            yield from self._rows(content)
             return
-        for place, value in chain(first, values):
+        for place, value in content:
             if isinstance(value, Broken):
                 raise StanceEvalError(f"{self.path}, {unit} {place}: not valid JSON ({value.reason}).")
             if isinstance(value, list):
@@ -102,12 +101,15 @@ class Stream:
             raise StanceEvalError(f"Cannot read {self.path} as Parquet: {error}") from None
 
 
-def whole_table(values: list[Any], name: str) -> Table | None:
-    """If a file's first JSON values are one object that holds all the rows, as pandas writes."""
-    match values:
-        case [dict(only)] if not is_one_row(only) and tweets_of_page(only) is None and not is_dump((), [only]):
-            return None if only.keys() == {"errors"} else from_mapping(only, name)
-    return None
+def whole_table(values: Iterator[tuple[int, Any]], name: str) -> Table | Iterator[tuple[int, Any]]:
+    """The table, if a file's JSON is one object that holds all the rows, as pandas writes. Otherwise its values."""
+    seen = list(islice(values, 1))
+    match seen:
+        case [(_, dict(only))] if not is_one_row(only) and tweets_of_page(only) is None and not is_dump((), [only]):
+            seen += islice(values, 1)
+            if len(seen) == 1 and only.keys() != {"errors"}:
+                return from_mapping(only, name)
+    return chain(seen, values)
 
 
 def cell_of(row: Cellmap, name: str) -> Any:

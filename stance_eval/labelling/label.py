@@ -142,7 +142,7 @@ def _check_targets(stream: Stream, posts: Posts, model: Model, result: Labelling
     if not posts.target_column:
         return check(posts.target)
     for rows in stream.chunks():
-        for text, target in zip(posts.texts(rows), posts.targets(rows), strict=True):
+        for text, target in zip(posts.texts(rows)[0], posts.targets(rows), strict=True):
             number += 1
             try:
                 if text:

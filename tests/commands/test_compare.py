@@ -1,4 +1,6 @@
+import html
 import json
+import os
 
 import numpy as np
 import pandas as pd
@@ -11,7 +13,7 @@ import stance_eval
 from ..dataset.leaks import configs
 
 NASTY = "<img src=x onerror=alert(1)> \\input{x} 100% | [a](b) \x1b[31m$"
-NAMES = ["good", "<b>so&so_so", "poor"]
+NAMES = ["good", "<b>" * (os.name != "nt") + "so&so_so", "poor"]  # Windows allows no < in a file's name
 
 
 @pytest.fixture
@@ -49,7 +51,7 @@ def test_ranking_tests_and_hard_rows(cli, files, metric):
 def test_text_stays_text(cli, files):
     assert "\x1b" not in cli("compare", *files)
     page = MarkdownIt().enable("table").render(cli("compare", *files, "--markdown"))
-    assert "<td>&lt;b&gt;so&amp;so_so</td>" in page and "100% | [a](b)" in page and "<img" not in page
+    assert f"<td>{html.escape(NAMES[1])}</td>" in page and "100% | [a](b)" in page and "<img" not in page
     latex = cli("compare", *files, "--latex")
     assert r"\textless{}b\textgreater{}so\&so\_so" in latex and r"\textbackslash{}input\{x\} 100\%" in latex
 

@@ -156,7 +156,7 @@ def test_the_cards_examples_run(monkeypatch, tiny_encoder, tmp_path, capsys):
 
     monkeypatch.chdir(ROOT)
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "metric_script/README.md").read_text("utf-8"), re.DOTALL)
-    assert len(examples) == 4
+    assert len(examples) == 5
     spaces = [{} for _ in examples]
     for example, names in zip(examples, spaces, strict=True):  # each alone
         exec(example, names)

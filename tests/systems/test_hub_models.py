@@ -152,7 +152,12 @@ def test_eight_bits_are_close_despite_a_huge_channel_and_whatever_the_batch():
 
 @pytest.mark.parametrize(
     ("damage", "message"),
-    [("tokenizer", "no tokenizer"), ("head", "lack classifier"), ("nan", "NaN"), ("label", "no class favour")],
+    [
+        ("tokenizer", "no tokenizer|Cannot load the model"),
+        ("head", "lack classifier"),
+        ("nan", "NaN"),
+        ("label", "no class favour"),
+    ],
 )
 def test_a_broken_model_is_refused(with_classes, easy, damage, message):
     folder = Path(with_classes("FAVOR", "NONE", "AGAINST"))

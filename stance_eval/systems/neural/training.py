@@ -63,7 +63,7 @@ def train(
 
     def judged() -> float:
         said = _probabilities(model, inputs, dev, schedule)[:, 0].argmax(-1)
-        return system.score(said, labels[dev, 0].numpy(), task.rows["target"].iloc[dev])
+        return system.score(said, labels.numpy()[dev, 0], task.rows["target"].iloc[dev])
 
     saved_at = time.monotonic()
     history: list[float] = []  # each epoch's dev score
