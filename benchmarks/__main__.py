@@ -6,8 +6,8 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-SECTIONS = """metric intervals coverage seeds commands systems labelling shares paths build suite topics protocols leaks
-scale paper dumps""".split()  # noqa: SIM905
+SECTIONS = """metric intervals coverage seeds commands interfaces systems labelling shares paths build suite topics
+protocols leaks scale paper dumps""".split()  # noqa: SIM905
 
 
 def main() -> None:

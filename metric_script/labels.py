@@ -92,6 +92,9 @@ def encode(
         _check_class_order(values, labels, name)
         values = unwrap(values, name)
     if type(values) is list and values:
+        if type(values[0]) is str and not read_answer:
+            with suppress(KeyError, TypeError):  # anything but a class's name takes the long way
+                return np.frombuffer(bytearray(map(_Words(labels).__getitem__, values)), np.uint8)
         values = _from_list(values, name)
     if not len(values):
         return np.empty(0, np.uint8)
@@ -139,6 +142,18 @@ def _from_list(values: Values, name: str) -> Values:
         return unwrap(np.array(values, dtype=float), name)
     except (TypeError, ValueError):
         raise ValueError(f"{name} holds lists, so they must be logits: numbers, as many in every row.") from None
+
+
+class _Words(dict[str, int]):
+    """Reads each distinct word once, in one pass over a list."""
+
+    def __init__(self, labels: Labels) -> None:
+        self.labels = labels
+
+    def __missing__(self, word: str) -> int:
+        if type(word) is not str or (code := self.labels.read(word)) == INVALID:
+            raise KeyError(word)
+        return self.setdefault(word, code)
 
 
 class _Other:

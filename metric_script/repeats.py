@@ -14,17 +14,16 @@ def each_once(counts: Counts) -> Counts:
 
     batches = counts.batches
     ids = np.concatenate([rows.ids for rows in batches if rows.ids is not None])
-    keys, distinct = pd.factorize(ids)
-    if pd.api.types.infer_dtype(distinct) == "mixed-integer":
-        raise ValueError("Some ids are integers and some are strings, so a repeat could go unseen. Use one kind.")
-    if len(distinct) == len(ids):
+    if not len(shared := _sharing_an_id(ids)):
         return counts
+    keys = pd.factorize(ids[shared])[0]
     if {"folds", "targets"} & {*counts.given}:
-        keys = pd.factorize(_slice_numbers(batches) * len(distinct) + keys)[0]
-    is_first = np.diff(np.maximum.accumulate(keys), prepend=-1) > 0  # keys are numbered as they first come
-    repeats = np.flatnonzero(~is_first)
+        keys = _slice_numbers(batches)[shared] * len(shared) + keys
+    _, earliest, same = np.unique(keys, return_index=True, return_inverse=True)
+    originals = shared[earliest[same]]
+    repeats, originals = shared[originals != shared], originals[originals != shared]
     cells = np.concatenate([rows.cells["stance"] for rows in batches])
-    first, again = cells[is_first][keys[repeats]], cells[repeats]
+    first, again = cells[originals], cells[repeats]
     if (differs := first // WIDTH != again // WIDTH).any():
         raise ValueError(
             f"The ID {ids[repeats[differs]].tolist()[0]!r} came with two different references. ids must tell the "
@@ -38,11 +37,23 @@ def each_once(counts: Counts) -> Counts:
         warnings.warn(
             f"{found}. The first counts. If it is from an earlier pass, call compute after each.", stacklevel=3
         )
-    once = Counts()
+    once, is_first = Counts(), np.ones(len(ids), bool)
+    is_first[repeats] = False
     for rows, kept in zip(batches, np.split(is_first, np.cumsum(list(map(_size, batches)))), strict=False):
         once.add(_only(rows, kept))
     once.lenient = counts.lenient
     return once
+
+
+def _sharing_an_id(ids: np.ndarray) -> np.ndarray:
+    import pandas as pd
+
+    if ids.dtype != object:  # sorting integers is several times as quick as hashing them
+        ordered = np.sort(ids)
+        return np.flatnonzero(np.isin(ids, ordered[1:][ordered[1:] == ordered[:-1]]))
+    if pd.api.types.infer_dtype(ids) == "mixed-integer":
+        raise ValueError("Some ids are integers and some are strings, so a repeat could go unseen. Use one kind.")
+    return np.flatnonzero(pd.Index(ids, object).duplicated(keep=False))
 
 
 def _size(rows: Rows) -> int:
