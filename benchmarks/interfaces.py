@@ -52,6 +52,7 @@ def run(scratch: Path) -> Iterator[list[str]]:
     yield alone("`shares` of those 100,000", process(*COMMAND, "shares", out, "--checked", checked, repeat=3))
 
     loaded, texts = stance_eval.load_model(model), pd.read_csv(posts)["text"].tolist()
+    loaded.predict(texts[-1:])  # the weights are loaded at the first call
     for count in (1, 10_000):
         ours, theirs = (call(partial(own, texts[:count])) for own in (loaded.predict, peer.predict_proba))
         yield beside(f"`predict`, {count:,} post{'s' * (count > 1)}", "scikit-learn", ours, theirs, 2)
