@@ -79,7 +79,7 @@ def bootstrap(units: Units, resamples: int, rng: np.random.Generator, by_target:
         if len(sizes) < max(MANY_KINDS, sizes.sum() / 4):
             return rng.multinomial(sizes.sum(), sizes / sizes.sum(), block)
         kind = np.arange(len(sizes), dtype=np.int32).repeat(sizes)
-        drawn: np.ndarray = kind.take(rng.integers(len(kind), size=(block, len(kind)), dtype=np.int32))
+        drawn = np.asarray(kind.take(rng.integers(len(kind), size=(block, len(kind)), dtype=np.int32)))
         return np.array([np.bincount(own, minlength=len(sizes)) for own in drawn])
 
     return _weighted(units, resamples, draw, by_target)

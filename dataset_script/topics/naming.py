@@ -34,7 +34,7 @@ def name_topics(matrix: csr_array, closest: np.ndarray, count: int) -> list[list
     names: list[list[int]] = [[] for _ in range(count)]
     novelty = np.ones(len(overall))
     for _ in range(WORDS):
-        for topic in np.argsort([-merit.max() for merit in merits], kind="stable"):
+        for topic in np.argsort([-merit.max() for merit in merits], kind="stable").tolist():
             choice = np.argmax(merits[topic] * novelty[candidates[topic]])
             names[topic].append(word := int(candidates[topic][choice]))
             novelty[word] *= TAKEN
