@@ -152,7 +152,7 @@ def whole_text(tweet: Json, is_row: bool = False) -> tuple[str, bool]:
 
 
 def _unescaped(cell: str) -> str:
-    if re.fullmatch(r'".*\\[un"].*"', cell):  # the whole text as JSON, by one of its options
+    if cell[:1] == cell[-1:] == '"' and re.search(r'\\[un"]', cell):  # the whole text as JSON, by one of its options
         with suppress(ValueError):
             return as_text(json.loads(cell))
     return cell.replace("\\n", "\n")
