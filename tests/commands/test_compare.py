@@ -53,7 +53,10 @@ def test_text_stays_text(cli, files):
     page = MarkdownIt().enable("table").render(cli("compare", *files, "--markdown"))
     assert f"<td>{html.escape(NAMES[1])}</td>" in page and "100% | [a](b)" in page and "<img" not in page
     latex = cli("compare", *files, "--latex")
-    assert r"\textless{}b\textgreater{}so\&so\_so" in latex and r"\textbackslash{}input\{x\} 100\%" in latex
+    assert (
+        r"\textless{}b\textgreater{}" * (os.name != "nt") + r"so\&so\_so" in latex
+        and r"\textbackslash{}input\{x\} 100\%" in latex
+    )
 
 
 def test_identical_systems_and_welch(built):

@@ -145,7 +145,7 @@ def test_the_card_is_true_and_its_example_runs(built, monkeypatch, capsys):
 def test_a_file_name_stays_text_on_the_card(tmp_path):
     from markdown_it import MarkdownIt
 
-    made_up.fixed_split().to_csv(path := tmp_path / "[a](b) *c* `d`.csv")
+    made_up.fixed_split().to_csv(path := tmp_path / "[a](b) _c_ `d`.csv")
     card = (stance_eval.build(file=path, name="x", out=tmp_path / "out").folder / "README.md").read_text("utf-8")
     assert f"<td>{path.name}</td>" in MarkdownIt().enable("table").render(card)
 

@@ -69,7 +69,7 @@ def test_a_column_named_as_gold_is_not_scored_unasked(score):
 def test_one_table_for_both_sides(cli, tmp_path, built):
     both = GOLD.assign(bert=SAID)
     both.to_csv(path := tmp_path / "both.csv")
-    (tmp_path / "link.csv").symlink_to(path)
+    (tmp_path / "link.csv").hardlink_to(path)
     for predictions, gold in ((both, both), (path, tmp_path / "link.csv")):
         assert stance_eval.score(predictions, gold=gold).confusion == RIGHT
         with pytest.raises(stance_eval.StanceEvalError, match="the same column"):

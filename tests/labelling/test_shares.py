@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -143,7 +144,7 @@ def test_a_drawn_sample_says_what_the_stances_are_on(fast, tmp_path):
 
 def test_the_manuals_walk_from_a_file_to_the_chart(cli, easy_dataset, tiny_encoder, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "dataset").symlink_to(easy_dataset)
+    shutil.copytree(easy_dataset, tmp_path / "dataset")
     page, posts = (
         (ROOT / "docs/labelling.md").read_text("utf-8"),
         made_up.easy().sample(1_500, replace=True, random_state=0),
