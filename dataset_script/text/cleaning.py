@@ -33,7 +33,7 @@ def strip(text: str) -> str:
     if _NEEDS_REPAIR.search(text):
         import ftfy
 
-        text = ftfy.fix_text(text, unescape_html=True)
+        text = ftfy.fix_text(f"{text} ", unescape_html=True)  # mojibake at the end may have lost its space
         if (restored := text.translate(_MOVED_BYTES)) != text:
             text = ftfy.fix_text(restored)
         text = _BEYOND_REPAIR.sub(" ", text)

@@ -15,6 +15,8 @@ from dataset_script.topics.words import topic_words
         ("RT @name: Hot &amp; dry https://t.co/abc #SemST", "Hot & dry"),
         ("RT @a: RT @b: it is\n\nhere htt…", "it is here"),
         ("itÃ¢â‚¬â„¢s real", "it's real"),
+        ("voilÃ", "voilà"),
+        ("ATÉ AMANHÃ", "ATÉ AMANHÃ"),
         ("#ClimateChange and #globalwarming", "Climate Change and global warming"),
         ("@realDonaldTrump #MAGA #Hillary2016", "real Donald Trump MAGA Hillary 2016"),
         ("#one#Two", "one Two"),
